@@ -1,9 +1,13 @@
 //! Image segmentation by cost minimisation of multiple hypotheses.
 
 mod error;
+mod metrics;
 mod progress;
 mod raster;
+mod truth;
 
 pub use error::{Error, ErrorCode, Result};
+pub use metrics::{Metric, RegionScores, Scores, Truth, ZicklerError, ZicklerMaps};
 pub use progress::{Progress, Stage};
 pub use raster::{LabelMap, MAX_PICTURE_PIXELS, Picture, Plane};
+pub use truth::LabelFolder;

@@ -1,0 +1,61 @@
+//! The metrics' names, and a segmentation's scores on them.
+
+use serde::Serialize;
+
+/// A measure of agreement with human segmentations.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Metric {
+    /// The probabilistic Rand index, from 0 to 1. Higher is better.
+    Pri,
+    /// The variation of information, in bits. Lower is better.
+    Voi,
+    /// How well the segments cover the humans', from 0 to 1. Higher is better.
+    Cov,
+    /// The boundary displacement error, in pixels. Lower is better.
+    Bde,
+    /// BDE after shrinking portrait pictures, as in Table 1 of Bosch et al.
+    BdePaper,
+    /// Zickler's error, from 0 to 1. Lower is better.
+    Zickler,
+}
+
+/// One segmentation's scores. See [`Metric`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+pub struct Scores {
+    /// The probabilistic Rand index.
+    pub pri: f64,
+    /// The variation of information, in bits.
+    pub voi: f64,
+    /// Segmentation covering.
+    pub cov: f64,
+    /// The boundary displacement error, in pixels.
+    pub bde: f64,
+    /// Zickler's error: the larger of `over` and `under`.
+    pub zickler: f64,
+    /// Zickler's over-segmentation error.
+    pub over: f64,
+    /// Zickler's under-segmentation error.
+    pub under: f64,
+}
+
+impl Scores {
+    /// Each score's mean over pictures.
+    pub fn mean(all: &[Self]) -> Self {
+        let of = |score: fn(&Self) -> f64| mean(all.iter().map(score));
+        Self {
+            pri: of(|scores| scores.pri),
+            voi: of(|scores| scores.voi),
+            cov: of(|scores| scores.cov),
+            bde: of(|scores| scores.bde),
+            zickler: of(|scores| scores.zickler),
+            over: of(|scores| scores.over),
+            under: of(|scores| scores.under),
+        }
+    }
+}
+
+/// The mean, summed in order; 0 of no values.
+pub(crate) fn mean(values: impl ExactSizeIterator<Item = f64>) -> f64 {
+    let count = values.len().max(1) as f64;
+    values.fold(0.0, |sum, value| sum + value) / count
+}

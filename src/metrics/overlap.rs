@@ -1,0 +1,170 @@
+//! The metrics that depend only on how far segments overlap: PRI, VOI and COV.
+
+use rustc_hash::FxHashMap;
+
+use super::metric::mean;
+use crate::raster::LabelMap;
+
+/// The scores that compare regions, each averaged over the humans.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct RegionScores {
+    /// The share of pairs of pixels that both put together or both put apart.
+    pub pri: f64,
+    /// The variation of information, in bits.
+    pub voi: f64,
+    /// The best intersection over union that each human segment finds, weighted by its area.
+    pub cov: f64,
+}
+
+/// All of a picture's human segmentations laid over one another.
+///
+/// A *part* is a set of pixels that no human separates. One pass over a segmentation finds its
+/// overlap with each part, and every human's contingency table follows from that short list.
+#[derive(Debug)]
+pub(super) struct Overlay {
+    /// The length and part of each run of pixels, in reading order.
+    runs: Vec<(u32, u32)>,
+    humans: Vec<Human>,
+}
+
+#[derive(Debug)]
+struct Human {
+    segment_of_part: Vec<u32>,
+    areas: Vec<u32>,
+}
+
+/// An entry of a contingency table: `area` pixels lie in segment `ours` and in part `part`.
+struct Cell {
+    ours: u32,
+    part: u32,
+    area: u32,
+}
+
+impl Overlay {
+    /// `maps` are one or more, of one size.
+    pub fn new(maps: &[LabelMap]) -> Self {
+        let mut runs = vec![(maps[0].len() as u32, 0)];
+        let mut samples = Vec::new();
+        for map in maps {
+            let mut parts = FxHashMap::default();
+            let mut finer = Vec::new();
+            let mut position = 0;
+            samples.clear();
+            for_each_overlap(&runs, map, |label, part, length| {
+                let part = *parts.entry((label, part)).or_insert_with(|| {
+                    samples.push(position);
+                    samples.len() as u32 - 1
+                });
+                finer.push((length, part));
+                position += length as usize;
+            });
+            runs = finer;
+        }
+        let humans = maps.iter().map(|map| Human::new(map, &samples, &runs)).collect();
+        Self { runs, humans }
+    }
+
+    /// Each human's labels, from 1.
+    pub fn humans(&self) -> impl ExactSizeIterator<Item = Vec<u32>> {
+        self.humans.iter().map(|human| {
+            let mut labels = Vec::with_capacity(human.areas.iter().sum::<u32>() as usize);
+            for &(length, part) in &self.runs {
+                let label = human.segment_of_part[part as usize] + 1;
+                labels.resize(labels.len() + length as usize, label);
+            }
+            labels
+        })
+    }
+
+    pub fn scores(&self, labels: &[u32]) -> RegionScores {
+        let mut table = FxHashMap::<_, u32>::default();
+        for_each_overlap(&self.runs, labels, |ours, part, length| {
+            *table.entry((ours, part)).or_default() += length;
+        });
+        let mut cells: Vec<_> =
+            table.into_iter().map(|((ours, part), area)| Cell { ours, part, area }).collect();
+        cells.sort_unstable_by_key(|cell| u64::from(cell.ours) << 32 | u64::from(cell.part));
+
+        let each: Vec<_> = self.humans.iter().map(|human| human.scores(&cells)).collect();
+        RegionScores {
+            pri: mean(each.iter().map(|scores| scores.pri)),
+            voi: mean(each.iter().map(|scores| scores.voi)),
+            cov: mean(each.iter().map(|scores| scores.cov)),
+        }
+    }
+}
+
+impl Human {
+    /// `samples` holds one pixel of each part.
+    fn new(map: &[u32], samples: &[usize], runs: &[(u32, u32)]) -> Self {
+        let mut segments = FxHashMap::default();
+        let segment_of_part: Vec<u32> = samples
+            .iter()
+            .map(|&pixel| {
+                let next = segments.len() as u32;
+                *segments.entry(map[pixel]).or_insert(next)
+            })
+            .collect();
+        let mut areas = vec![0; segments.len()];
+        for &(length, part) in runs {
+            areas[segment_of_part[part as usize] as usize] += length;
+        }
+        Self { segment_of_part, areas }
+    }
+
+    /// `cells` are sorted by our segment.
+    fn scores(&self, cells: &[Cell]) -> RegionScores {
+        let mut shared_with = vec![0; self.areas.len()];
+        let mut best_iou = vec![0.0; self.areas.len()];
+        let (mut disputed_pairs, mut bits) = (0, 0.0);
+        for row in cells.chunk_by(|a, b| a.ours == b.ours) {
+            let segment_of = |cell: &Cell| self.segment_of_part[cell.part as usize] as usize;
+            let ours: u64 = row.iter().map(|cell| u64::from(cell.area)).sum();
+            for cell in row {
+                shared_with[segment_of(cell)] += u64::from(cell.area);
+            }
+            for segment in row.iter().map(segment_of) {
+                let shared = std::mem::take(&mut shared_with[segment]);
+                if shared == 0 {
+                    continue;
+                }
+                let theirs = u64::from(self.areas[segment]);
+                // Each of these pixels has a partner that only one side puts with it, this often.
+                disputed_pairs += shared * (ours + theirs - 2 * shared);
+                let surprise = (ours * theirs) as f64 / (shared * shared) as f64;
+                bits += shared as f64 * libm::log2(surprise);
+                let iou = shared as f64 / (ours + theirs - shared) as f64;
+                best_iou[segment] = iou.max(best_iou[segment]);
+            }
+        }
+        let pixels = f64::from(self.areas.iter().sum::<u32>());
+        let covered: f64 =
+            self.areas.iter().zip(best_iou).map(|(&area, iou)| f64::from(area) * iou).sum();
+        RegionScores {
+            pri: 1.0 - disputed_pairs as f64 / (pixels * (pixels - 1.0)).max(1.0),
+            voi: bits / pixels,
+            cov: covered / pixels,
+        }
+    }
+}
+
+/// Calls `visit(label, part, length)` for each stretch of pixels in which neither changes.
+fn for_each_overlap(runs: &[(u32, u32)], mut labels: &[u32], mut visit: impl FnMut(u32, u32, u32)) {
+    for &(length, part) in runs {
+        let mut run;
+        (run, labels) = labels.split_at(length as usize);
+        while let Some(&label) = run.first() {
+            let length = leading(run, label);
+            visit(label, part, length as u32);
+            run = &run[length..];
+        }
+    }
+}
+
+/// How many labels at the start are `label`. Whole blocks are compared at once, with SIMD.
+fn leading(labels: &[u32], label: u32) -> usize {
+    const BLOCK: usize = 8;
+    let same = |block: &&[u32; BLOCK]| block.iter().fold(0, |bits, &l| bits | (l ^ label)) == 0;
+    let skipped = BLOCK * labels.as_chunks().0.iter().take_while(same).count();
+    skipped + labels[skipped..].iter().take_while(|&&other| other == label).count()
+}

@@ -1,0 +1,3 @@
+//! Tests of the crate from outside. They are one binary, which links once.
+
+mod bsds_metrics;
