@@ -1,6 +1,8 @@
 //! Image segmentation by cost minimisation of multiple hypotheses.
 
+pub mod editing;
 mod error;
+pub mod export;
 mod metrics;
 mod progress;
 mod raster;

@@ -8,9 +8,12 @@ use crate::error::{Result, bail};
 /// The most pixels that a picture may have.
 pub const MAX_PICTURE_PIXELS: u64 = 120_000_000;
 
-/// An upright sRGB picture with straight alpha. It derefs to its [`Plane`] of RGBA pixels.
+/// An upright picture with straight alpha. It derefs to its [`Plane`] of RGBA pixels.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Picture(Plane<[u8; 4]>);
+pub struct Picture {
+    pixels: Plane<[u8; 4]>,
+    profile: Option<Vec<u8>>,
+}
 
 impl Picture {
     /// Wraps `width × height × 4` bytes of RGBA.
@@ -20,7 +23,17 @@ impl Picture {
             bail!(BadInput, "{} bytes are not the RGBA of {width}×{height} pixels", rgba.len());
         }
         let pixels = bytemuck::allocation::cast_slice_box(rgba.into_boxed_slice());
-        Plane::new(width, height, pixels.into_vec()).map(Self)
+        Plane::new(width, height, pixels.into_vec()).map(|pixels| Self::with_profile(pixels, None))
+    }
+
+    pub(crate) fn with_profile(pixels: Plane<[u8; 4]>, profile: Option<Vec<u8>>) -> Self {
+        Self { pixels, profile }
+    }
+
+    /// The ICC profile that the file came with. Segmentation takes every picture as sRGB, but
+    /// exported pictures carry the profile on, so that they look as the file did.
+    pub fn profile(&self) -> Option<&[u8]> {
+        self.profile.as_deref()
     }
 
     /// Refuses a size that is empty or past [`MAX_PICTURE_PIXELS`].
@@ -38,7 +51,7 @@ impl Picture {
 
     /// The pixels as RGBA bytes.
     pub fn rgba(&self) -> &[u8] {
-        self.0.as_flattened()
+        self.pixels.as_flattened()
     }
 }
 
@@ -46,6 +59,6 @@ impl Deref for Picture {
     type Target = Plane<[u8; 4]>;
 
     fn deref(&self) -> &Self::Target {
-        &self.0
+        &self.pixels
     }
 }

@@ -1,0 +1,224 @@
+//! A set of a picture's pixels, stored as runs.
+
+use serde::Serialize;
+
+use crate::error::{Result, bail};
+use crate::raster::Plane;
+
+/// The pixels `start..end` of row `y`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Run {
+    pub y: u32,
+    pub start: u32,
+    pub end: u32,
+}
+
+impl Run {
+    pub fn len(self) -> u32 {
+        self.end - self.start
+    }
+
+    pub fn columns(self) -> std::ops::Range<usize> {
+        self.start as usize..self.end as usize
+    }
+
+    /// The pixels that both runs hold, which must be some.
+    pub fn common(self, other: Self) -> Self {
+        Self { y: self.y, start: self.start.max(other.start), end: self.end.min(other.end) }
+    }
+}
+
+/// Calls `visit(i, j)`, in order, for each `a[i]` that shares a column with a `b[j]` lying `down`
+/// rows below it. Both lists are sorted, and neither overlaps itself.
+pub(crate) fn overlaps(a: &[Run], b: &[Run], down: u32, mut visit: impl FnMut(usize, usize)) {
+    let (mut i, mut j) = (0, 0);
+    while let (Some(p), Some(q)) = (a.get(i), b.get(j)) {
+        if p.y + down == q.y && p.start < q.end && q.start < p.end {
+            visit(i, j);
+        }
+        if (p.y + down, p.end) < (q.y, q.end) { i += 1 } else { j += 1 }
+    }
+}
+
+/// A rectangle of pixels.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+pub struct Rect {
+    /// The leftmost column.
+    pub x: u32,
+    /// The top row.
+    pub y: u32,
+    /// The number of columns.
+    pub width: u32,
+    /// The number of rows.
+    pub height: u32,
+}
+
+/// Some pixels of a full-size picture.
+///
+/// Its memory, and the time of each operation, grow with its outline and not with its area.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Mask {
+    width: u32,
+    height: u32,
+    /// Sorted, and no two of a row touch.
+    runs: Vec<Run>,
+}
+
+impl Mask {
+    /// The pixels of `plane` that are true.
+    pub fn from_plane(plane: &Plane<bool>) -> Self {
+        let rows = plane.rows().zip(0..).flat_map(|(row, y)| runs_of_row(row, y));
+        Self::from_runs(plane.size(), rows.filter(|&(_, inside)| inside).map(|(run, _)| run))
+    }
+
+    /// One value for each pixel of the picture.
+    pub fn to_plane(&self) -> Plane<bool> {
+        Plane::par_rows(self.width as usize, self.height as usize, |y, row| {
+            for run in self.row(y as u32) {
+                row[run.columns()].fill(true);
+            }
+        })
+    }
+
+    pub(crate) fn empty(size: (usize, usize)) -> Self {
+        Self::from_runs(size, [])
+    }
+
+    /// From sorted runs within the picture, which may be empty, touch or overlap.
+    pub(crate) fn from_runs(size: (usize, usize), sorted: impl IntoIterator<Item = Run>) -> Self {
+        let mut runs: Vec<Run> = Vec::new();
+        for run in sorted.into_iter().filter(|run| run.start < run.end) {
+            match runs.last_mut() {
+                Some(last) if last.y == run.y && run.start <= last.end => {
+                    last.end = last.end.max(run.end);
+                }
+                _ => runs.push(run),
+            }
+        }
+        runs.shrink_to_fit();
+        Self { width: size.0 as u32, height: size.1 as u32, runs }
+    }
+
+    /// The width and height of the picture.
+    pub fn size(&self) -> (usize, usize) {
+        (self.width as usize, self.height as usize)
+    }
+
+    /// Whether it holds no pixel.
+    pub fn is_empty(&self) -> bool {
+        self.runs.is_empty()
+    }
+
+    /// How many pixels it holds.
+    pub fn area(&self) -> u32 {
+        self.runs.iter().map(|run| run.len()).sum()
+    }
+
+    /// The smallest rectangle around it: all zeros if it is empty.
+    pub fn bounds(&self) -> Rect {
+        let (Some(first), Some(last)) = (self.runs.first(), self.runs.last()) else {
+            return Rect::default();
+        };
+        let left = self.runs.iter().fold(first.start, |left, run| left.min(run.start));
+        let right = self.runs.iter().fold(first.end, |right, run| right.max(run.end));
+        Rect { x: left, y: first.y, width: right - left, height: last.y + 1 - first.y }
+    }
+
+    pub(crate) fn runs(&self) -> &[Run] {
+        &self.runs
+    }
+
+    pub(crate) fn row(&self, y: u32) -> &[Run] {
+        let rest = &self.runs[self.runs.partition_point(|run| run.y < y)..];
+        &rest[..rest.partition_point(|run| run.y == y)]
+    }
+
+    /// Fails unless this is a mask of a picture of the given size.
+    pub(crate) fn check_size(&self, (width, height): (usize, usize)) -> Result<()> {
+        if self.size() != (width, height) {
+            bail!(
+                BadInput,
+                "a mask of {}×{} pixels does not fit a picture of {width}×{height}",
+                self.width,
+                self.height
+            );
+        }
+        Ok(())
+    }
+
+    pub(crate) fn union(&self, other: &Self) -> Self {
+        let mut runs = [self.runs(), other.runs()].concat();
+        // The stable sort finds the two sorted halves and merges them in one pass.
+        runs.sort();
+        Self::from_runs(self.size(), runs)
+    }
+
+    pub(crate) fn intersection(&self, other: &Self) -> Self {
+        let mut runs = Vec::new();
+        overlaps(&self.runs, &other.runs, 0, |i, j| runs.push(self.runs[i].common(other.runs[j])));
+        Self::from_runs(self.size(), runs)
+    }
+
+    pub(crate) fn without(&self, other: &Self) -> Self {
+        self.intersection(&other.complement())
+    }
+
+    pub(crate) fn complement(&self) -> Self {
+        let mut gaps = Vec::new();
+        let mut runs = self.runs.iter().peekable();
+        for y in 0..self.height {
+            let mut start = 0;
+            while let Some(run) = runs.next_if(|run| run.y == y) {
+                gaps.push(Run { y, start, end: run.start });
+                start = run.end;
+            }
+            gaps.push(Run { y, start, end: self.width });
+        }
+        Self::from_runs(self.size(), gaps)
+    }
+}
+
+/// The runs of equal values in row `y`.
+pub(crate) fn runs_of_row<T: Copy + Eq>(row: &[T], y: u32) -> impl Iterator<Item = (Run, T)> {
+    let mut end = 0;
+    std::iter::from_fn(move || {
+        let start = end;
+        let value = *row.get(start)?;
+        // Runs are long, and a block with no early exit compiles to a few vector instructions.
+        let uniform = |block: &&[T; 16]| block.iter().fold(true, |all, &v| all & (v == value));
+        end += 16 * row[start..].as_chunks().0.iter().take_while(uniform).count();
+        end += row[end..].iter().take_while(|&&other| other == value).count();
+        Some((Run { y, start: start as u32, end: end as u32 }, value))
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::testing::{drawn, random_mask};
+    use super::*;
+
+    #[test]
+    fn area_and_bounds_count_pixels() {
+        let mask = drawn(&["....", ".##.", "...#"]);
+        assert_eq!(mask.area(), 3);
+        assert_eq!(mask.bounds(), Rect { x: 1, y: 1, width: 3, height: 2 });
+    }
+
+    #[test]
+    fn set_operations_agree_with_their_pixel_by_pixel_definitions() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for _ in 0..300 {
+            let size = (random.usize(1..50), random.usize(1..8));
+            let (a, b) = (random_mask(&mut random, size), random_mask(&mut random, size));
+            let expected = |rule: fn(bool, bool) -> bool| {
+                let (a, b) = (a.to_plane(), b.to_plane());
+                let pixels = a.iter().zip(b.iter()).map(|(&a, &b)| rule(a, b));
+                Mask::from_plane(&Plane::from_rows(size.0, pixels.collect()))
+            };
+            assert_eq!(a.union(&b), expected(|a, b| a | b));
+            assert_eq!(a.intersection(&b), expected(|a, b| a & b));
+            assert_eq!(a.without(&b), expected(|a, b| a & !b));
+            assert_eq!(a.complement(), expected(|a, _| !a));
+        }
+    }
+}

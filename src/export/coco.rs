@@ -1,0 +1,103 @@
+//! COCO's format for instance segmentation.
+//!
+//! Masks are in its run-length code, because its polygons cannot have holes.
+
+use serde::Serialize;
+
+use super::json;
+use crate::editing::{LabelRuns, Mask};
+use crate::error::Result;
+use crate::raster::LabelMap;
+
+/// A COCO file of any number of pictures.
+#[derive(Default, Serialize)]
+pub struct Coco {
+    /// Empty, but pycocotools fails to score results against a file without it.
+    info: Info,
+    images: Vec<Image>,
+    categories: Vec<Category>,
+    annotations: Vec<Annotation>,
+}
+
+#[derive(Default, Serialize)]
+struct Info {}
+
+#[derive(Serialize)]
+struct Image {
+    id: u32,
+    file_name: String,
+    width: usize,
+    height: usize,
+}
+
+#[derive(Serialize)]
+struct Category {
+    id: u32,
+    name: String,
+}
+
+#[derive(Serialize)]
+struct Annotation {
+    id: u32,
+    image_id: u32,
+    category_id: u32,
+    area: u32,
+    bbox: [u32; 4],
+    iscrowd: u8,
+    segmentation: RunLengths,
+}
+
+#[derive(Serialize)]
+struct RunLengths {
+    /// Height, then width.
+    size: [usize; 2],
+    counts: String,
+}
+
+impl Coco {
+    /// Adds a picture, with one annotation of the category `segment` for each label in turn.
+    pub fn add_segments(&mut self, file_name: &str, labels: &LabelMap) {
+        let image = self.images.len() as u32 + 1;
+        self.add_image(image, file_name, labels.size());
+        let category = self.category_named("segment");
+        for (_, mask) in LabelRuns::new(labels).masks() {
+            self.add_annotation(self.annotations.len() as u32 + 1, image, category, &mask);
+        }
+    }
+
+    /// The bytes of the file.
+    pub fn encode(&self) -> Result<Vec<u8>> {
+        json(self)
+    }
+
+    pub(super) fn add_image(&mut self, id: u32, file_name: &str, (width, height): (usize, usize)) {
+        self.images.push(Image { id, file_name: file_name.to_owned(), width, height });
+    }
+
+    pub(super) fn add_category(&mut self, id: u32, name: &str) {
+        self.categories.push(Category { id, name: name.to_owned() });
+    }
+
+    /// The id of a category, which is added if it is new.
+    pub(super) fn category_named(&mut self, name: &str) -> u32 {
+        if let Some(known) = self.categories.iter().find(|category| category.name == name) {
+            return known.id;
+        }
+        let id = self.categories.iter().map(|category| category.id).max().unwrap_or(0) + 1;
+        self.add_category(id, name);
+        id
+    }
+
+    pub(super) fn add_annotation(&mut self, id: u32, image_id: u32, category_id: u32, mask: &Mask) {
+        let (bounds, (width, height)) = (mask.bounds(), mask.size());
+        self.annotations.push(Annotation {
+            id,
+            image_id,
+            category_id,
+            area: mask.area(),
+            bbox: [bounds.x, bounds.y, bounds.width, bounds.height],
+            iscrowd: 0,
+            segmentation: RunLengths { size: [height, width], counts: mask.column_counts() },
+        });
+    }
+}

@@ -1,0 +1,60 @@
+//! Label maps as arrays.
+
+use super::png::{self, Content};
+use crate::error::{Result, bail};
+use crate::raster::LabelMap;
+
+/// The labels as a 16-bit grey PNG. Labels that do not fit are an error.
+pub fn label_png(labels: &LabelMap) -> Result<Vec<u8>> {
+    if labels.count() > u16::MAX.into() {
+        bail!(
+            TooLarge,
+            "{} labels do not fit a 16-bit PNG, which holds 65535: use the format npy",
+            labels.count()
+        );
+    }
+    png::encode(labels.size(), Content::Labels, &mut |y, row| {
+        for (bytes, &label) in row.as_chunks_mut().0.iter_mut().zip(labels.row(y)) {
+            *bytes = (label as u16).to_be_bytes();
+        }
+    })
+}
+
+/// The labels as a `.npy` file (version 1.0): `uint32`, of shape (height, width).
+pub fn label_npy(labels: &LabelMap) -> Result<Vec<u8>> {
+    // The magic string, the version and the length of the rest of a header of 128 bytes.
+    const START: &[u8] = b"\x93NUMPY\x01\x00\x76\x00";
+    let (width, height) = labels.size();
+    let order = if cfg!(target_endian = "little") { '<' } else { '>' };
+    let fields =
+        format!("{{'descr': '{order}u4', 'fortran_order': False, 'shape': ({height}, {width})}}");
+    let header = format!("{fields:117}\n");
+    let parts = [START, header.as_bytes(), bytemuck::cast_slice(labels.labels())];
+
+    let mut file = Vec::new();
+    if file.try_reserve_exact(parts.iter().map(|part| part.len()).sum()).is_err() {
+        bail!(OutOfMemory, "no memory for an array of {width}×{height} labels");
+    }
+    parts.iter().for_each(|part| file.extend_from_slice(part));
+    Ok(file)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::ErrorCode;
+
+    #[test]
+    fn a_label_png_holds_every_16_bit_label() {
+        let labels = LabelMap::new(2, 2, vec![0, 1, 256, 65535]).unwrap();
+        let image = image::load_from_memory(&label_png(&labels).unwrap()).unwrap();
+        assert_eq!(**image.as_luma16().unwrap(), [0, 1, 256, 65535]);
+    }
+
+    #[test]
+    fn labels_past_16_bits_are_an_error_in_a_png_but_fit_an_array() {
+        let labels = LabelMap::new(1, 1, vec![65536]).unwrap();
+        assert_eq!(label_png(&labels).unwrap_err().code(), ErrorCode::TooLarge);
+        assert_eq!(label_npy(&labels).unwrap()[128..], 65536_u32.to_ne_bytes());
+    }
+}

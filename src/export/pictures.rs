@@ -1,0 +1,75 @@
+//! Pictures of a segmentation.
+
+use super::png::{self, Content};
+use super::{check_fit, segments};
+use crate::editing::runs_of_row;
+use crate::error::Result;
+use crate::raster::{LabelMap, Picture};
+
+const LINE_COLOUR: [u8; 4] = [255, 221, 0, 255];
+/// Lines gain a pixel of width for this many along the picture's longer side, so that they show
+/// when the whole picture is on a screen.
+const PIXELS_PER_LINE_WIDTH: usize = 800;
+
+/// Each segment in its mean colour, with the picture's own transparency.
+pub(super) fn mean_png(picture: &Picture, labels: &LabelMap) -> Result<Vec<u8>> {
+    let segments = segments(picture, labels)?;
+    png::encode(picture.size(), Content::Flat(picture.profile()), &mut |y, row| {
+        let row = row.as_chunks_mut().0;
+        for (run, label) in runs_of_row(labels.row(y), y as u32) {
+            let Ok(index) = segments.binary_search_by_key(&label, |segment| segment.label) else {
+                continue;
+            };
+            let [red, green, blue] = segments[index].colour;
+            let colour = u32::from_le_bytes([red, green, blue, 0]);
+            for (pixel, &own) in row[run.columns()].iter_mut().zip(&picture.row(y)[run.columns()]) {
+                *pixel = (colour | u32::from_le_bytes(own) & 0xff00_0000).to_le_bytes();
+            }
+        }
+    })
+}
+
+/// The picture with a line along each border.
+pub(super) fn outline_png(picture: &Picture, labels: &LabelMap) -> Result<Vec<u8>> {
+    check_fit(picture, labels)?;
+    let (width, height) = picture.size();
+    let thickness = width.max(height).div_ceil(PIXELS_PER_LINE_WIDTH);
+    let (before, after) = (thickness.div_ceil(2), thickness / 2);
+    png::encode(picture.size(), Content::Photograph(picture.profile()), &mut |y, row| {
+        let row = row.as_chunks_mut().0;
+        let above = labels.row(y.saturating_sub(after));
+        let below = labels.row((y + before).min(height - 1));
+        for (((pixel, &own), a), b) in row.iter_mut().zip(picture.row(y)).zip(above).zip(below) {
+            *pixel = if a == b { own } else { LINE_COLOUR };
+        }
+        for (run, _) in runs_of_row(labels.row(y), y as u32).skip(1) {
+            let border = run.start as usize;
+            row[border.saturating_sub(before)..(border + after).min(width)].fill(LINE_COLOUR);
+        }
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::editing::testing::numbered;
+
+    #[test]
+    fn the_mean_picture_keeps_transparency() {
+        let rgba = [[10, 0, 0, 255], [30, 0, 0, 100], [7, 7, 7, 0]].concat();
+        let picture = Picture::from_rgba(3, 1, rgba).unwrap();
+        let mean = Picture::decode(&mean_png(&picture, &numbered(&["110"])).unwrap()).unwrap();
+        assert_eq!(**mean, [[20, 0, 0, 255], [20, 0, 0, 100], [0; 4]]);
+    }
+
+    #[test]
+    fn outlines_cover_only_the_pixels_before_a_border() {
+        let picture = Picture::from_rgba(3, 3, vec![9; 36]).unwrap();
+        let file = outline_png(&picture, &numbered(&["112", "112", "222"])).unwrap();
+        let (own, line) = ([9; 4], LINE_COLOUR);
+        assert_eq!(
+            **Picture::decode(&file).unwrap(),
+            [own, line, own, line, line, own, own, own, own]
+        );
+    }
+}

@@ -1,0 +1,63 @@
+//! Turning stored pixels upright.
+//!
+//! `image` can do this, but it aborts when memory runs out, and it turns a portrait photograph
+//! from a phone on one thread, against the cache.
+
+use image::metadata::Orientation;
+use rayon::prelude::*;
+
+use super::zeroed;
+use crate::error::Result;
+use crate::raster::Plane;
+
+/// Rows that are turned together, so that each cache line of the source is read once.
+const BAND: usize = 16;
+
+/// An orientation as steps: reverse each stored row, reverse their order, then transpose.
+struct Steps {
+    mirror: bool,
+    flip: bool,
+    transpose: bool,
+}
+
+impl From<Orientation> for Steps {
+    fn from(orientation: Orientation) -> Self {
+        let exif = orientation.to_exif();
+        Self {
+            mirror: matches!(exif, 2 | 3 | 7 | 8),
+            flip: matches!(exif, 3 | 4 | 6 | 7),
+            transpose: exif >= 5,
+        }
+    }
+}
+
+pub(super) fn upright_size(stored: (usize, usize), orientation: Orientation) -> (usize, usize) {
+    if Steps::from(orientation).transpose { (stored.1, stored.0) } else { stored }
+}
+
+pub(super) fn upright(
+    mut stored: Plane<[u8; 4]>,
+    orientation: Orientation,
+) -> Result<Plane<[u8; 4]>> {
+    let Steps { mirror, flip, transpose } = orientation.into();
+    let (width, height) = stored.size();
+    if !transpose {
+        if flip {
+            stored.values_mut().reverse();
+        }
+        if mirror != flip {
+            stored.values_mut().chunks_exact_mut(width).for_each(<[_]>::reverse);
+        }
+        return Ok(stored);
+    }
+    let mut turned = zeroed(stored.len())?;
+    turned.par_chunks_mut(BAND * height).enumerate().for_each(|(band, rows)| {
+        for x in 0..height {
+            let source = stored.row(if flip { height - 1 - x } else { x });
+            for (pixel, y) in rows[x..].iter_mut().step_by(height).zip(band * BAND..) {
+                *pixel = source[if mirror { width - 1 - y } else { y }];
+            }
+        }
+    });
+    Ok(Plane::from_rows(height, turned))
+}
