@@ -7,6 +7,9 @@ mod metrics;
 mod progress;
 mod raster;
 mod truth;
+#[cfg(target_arch = "wasm32")]
+#[doc(hidden)]
+pub mod wasm;
 
 pub use error::{Error, ErrorCode, Result};
 pub use metrics::{Metric, RegionScores, Scores, Truth, ZicklerError, ZicklerMaps};

@@ -1,0 +1,41 @@
+// What every script needs: the project's folders, and running other programs.
+
+import { spawnSync } from "node:child_process";
+import { homedir } from "node:os";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+
+export const root = fileURLToPath(new URL("..", import.meta.url));
+
+/** Toolchains and finished wasm builds, shared by every checkout on this machine. */
+export const cache = join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "cmmh");
+
+/** @typedef {import("node:child_process").SpawnSyncOptions} SpawnOptions */
+
+/**
+ * Runs a program in the project's root, and throws unless it succeeds.
+ * @param {string} program
+ * @param {string[]} args
+ * @param {SpawnOptions} [options]
+ * @returns {string} What it printed, if `options.stdio` pipes that.
+ */
+export function run(program, args, options = {}) {
+  // On Windows npm is a batch file, which only a shell can start.
+  const shell = process.platform === "win32" && program === "npm";
+  const result = spawnSync(program, args, { cwd: root, stdio: "inherit", shell, ...options });
+  if (result.status !== 0) {
+    const reason = result.error?.message ?? `exit status ${result.status ?? result.signal}`;
+    throw new Error(`\`${[program, ...args].join(" ")}\` failed: ${reason}`);
+  }
+  return String(result.stdout ?? "");
+}
+
+/**
+ * What a program prints, or undefined if it is missing or fails.
+ * @param {string} program
+ * @param {string[]} args
+ */
+export function ask(program, args) {
+  const result = spawnSync(program, args, { cwd: root, encoding: "utf8" });
+  return result.status === 0 ? result.stdout.trim() : undefined;
+}

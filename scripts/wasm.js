@@ -1,0 +1,112 @@
+// Compiles the crate to wasm and binds it. Finished builds are cached by a hash of their inputs.
+
+import { createHash } from "node:crypto";
+import * as fs from "node:fs";
+import { homedir } from "node:os";
+import { join } from "node:path";
+
+import { cache, root, run } from "./shell.js";
+import { TARGET, wasmBindgen, wasmEnvironment } from "./toolchain.js";
+
+/** @typedef {"threads" | "plain"} Variant */
+
+const SHARED_MEMORY = [
+  "--shared-memory",
+  "--import-memory",
+  `--max-memory=${2 ** 32}`,
+  ...["__wasm_init_tls", "__tls_size", "__tls_align", "__tls_base"].map((s) => `--export=${s}`),
+];
+
+const VARIANTS = {
+  plain: { cargo: [], rustc: ["-Ctarget-feature=+simd128"], env: {} },
+  // The standard library comes built without atomics, and only unstable flags can rebuild it.
+  threads: {
+    cargo: ["--features=threads", "-Zbuild-std=std,panic_abort"],
+    rustc: [
+      "-Ctarget-feature=+atomics,+bulk-memory,+simd128",
+      ...SHARED_MEMORY.map((argument) => `-Clink-arg=${argument}`),
+    ],
+    env: { RUSTC_BOOTSTRAP: "1" },
+  },
+};
+
+const KEPT_BUILDS = 24;
+
+/**
+ * Runs a cargo command on one variant, in a target folder of the variant's own.
+ * @param {Variant} variant
+ * @param {string[]} command The subcommand and its arguments.
+ * @param {NodeJS.ProcessEnv} [env]
+ */
+export function cargoWasm(variant, [subcommand = "build", ...args], env = {}) {
+  const settings = VARIANTS[variant];
+  // Panic messages hold source paths, which should not tell where the package was built.
+  const rustflags = [...settings.rustc, `--remap-path-prefix=${homedir()}=~`];
+  const common = ["--locked", "--no-default-features", `--target=${TARGET}`];
+  run("cargo", [subcommand, ...common, ...settings.cargo, ...args], {
+    env: {
+      ...wasmEnvironment(),
+      ...settings.env,
+      CARGO_TARGET_DIR: join(root, "target", `wasm-${variant}`),
+      CARGO_ENCODED_RUSTFLAGS: rustflags.join("\x1f"),
+      ...env,
+    },
+  });
+}
+
+function hashOfInputs() {
+  const sources = fs
+    .readdirSync(join(root, "src"), { recursive: true, encoding: "utf8" })
+    .map((name) => join("src", name))
+    .filter((path) => !path.startsWith(join("src", "bin")) && fs.statSync(join(root, path)).isFile());
+  const hash = createHash("sha256");
+  for (const path of ["Cargo.toml", "Cargo.lock", "scripts/wasm.js", ...sources.sort()]) {
+    hash.update(path).update(fs.readFileSync(join(root, path)));
+  }
+  return hash.digest("hex").slice(0, 16);
+}
+
+/**
+ * @param {Variant} variant
+ * @param {string} profile
+ * @param {string} out
+ */
+function compile(variant, profile, out) {
+  cargoWasm(variant, ["rustc", "--lib", "--crate-type=cdylib", `--profile=${profile}`]);
+  const compiled = join(root, "target", `wasm-${variant}`, TARGET, profile, "cmmh.wasm");
+  const bind = ["--target=web", "--omit-default-module-path", `--out-dir=${out}`, compiled];
+  run(wasmBindgen("wasm-bindgen"), bind);
+  if (profile === "wasm") {
+    const wasm = join(out, "cmmh_bg.wasm");
+    const wasmOpt = join(root, "node_modules/binaryen/bin/wasm-opt");
+    run(process.execPath, [wasmOpt, "-O3", "--strip-debug", "--strip-producers", wasm, "-o", wasm]);
+  }
+}
+
+/** @param {string} builds */
+function forgetOldBuilds(builds) {
+  const newestFirst = fs
+    .readdirSync(builds)
+    .map((name) => join(builds, name))
+    .sort((a, b) => fs.statSync(b).mtimeMs - fs.statSync(a).mtimeMs);
+  for (const old of newestFirst.slice(KEPT_BUILDS)) fs.rmSync(old, { recursive: true });
+}
+
+/**
+ * Builds one variant, unless the cache has it.
+ * @param {Variant} variant
+ * @param {"wasm" | "wasm-dev"} profile
+ * @returns {string} A folder with cmmh.js, cmmh.d.ts and cmmh_bg.wasm.
+ */
+export function buildWasm(variant, profile) {
+  const builds = join(cache, "wasm");
+  const finished = join(builds, `${profile}-${variant}-${hashOfInputs()}`);
+  if (fs.existsSync(finished)) return finished;
+
+  // A build that is interrupted must not be taken for a finished one.
+  const partial = `${finished}.${process.pid}`;
+  compile(variant, profile, partial);
+  if (!fs.existsSync(finished)) fs.renameSync(partial, finished);
+  forgetOldBuilds(builds);
+  return finished;
+}

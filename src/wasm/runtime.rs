@@ -1,0 +1,81 @@
+//! Running work on the pool, with progress, cancellation and a record of panics.
+
+use std::cell::RefCell;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{OnceLock, mpsc};
+
+use js_sys::Function;
+use wasm_bindgen::prelude::*;
+
+use super::convert::to_js;
+use crate::{Progress, Result, Stage};
+
+static CANCELLED: AtomicBool = AtomicBool::new(false);
+static PANIC: OnceLock<String> = OnceLock::new();
+
+thread_local! {
+    static LISTENER: RefCell<Option<Function>> = const { RefCell::new(None) };
+}
+
+/// Prepares the module. `listener` is called with each stage's name and fraction as it begins.
+#[wasm_bindgen(js_name = setUp)]
+pub fn set_up(
+    #[wasm_bindgen(unchecked_param_type = "(stage: string, fraction: number) => void")]
+    listener: Function,
+) {
+    LISTENER.set(Some(listener));
+    std::panic::set_hook(Box::new(|info| {
+        PANIC.get_or_init(|| info.to_string());
+        console_error_panic_hook::hook(info);
+    }));
+}
+
+/// What the first panic on any thread said. The trap that follows it carries no message.
+#[wasm_bindgen(js_name = panicMessage)]
+pub fn panic_message() -> Option<String> {
+    PANIC.get().cloned()
+}
+
+/// Where the byte that cancels work lies, so that the page's thread can set it in shared memory.
+#[wasm_bindgen(js_name = cancelAddress)]
+pub fn cancel_address() -> *mut bool {
+    CANCELLED.as_ptr()
+}
+
+/// Sets or clears the flag that cancels work.
+#[wasm_bindgen(js_name = setCancelled)]
+pub fn set_cancelled(cancelled: bool) {
+    CANCELLED.store(cancelled, Ordering::Relaxed);
+}
+
+fn announce(stage: Stage) {
+    LISTENER.with_borrow(|listener| {
+        if let (Some(listener), Ok(name)) = (listener, to_js(&stage)) {
+            // A listener that fails has no say in the work.
+            let _ = listener.call2(&JsValue::NULL, &name, &stage.fraction().into());
+        }
+    });
+}
+
+/// Runs `job` with the current call's progress and cancellation.
+///
+/// The whole job moves to a pool thread, because each parallel loop entered from outside the
+/// pool would put this thread to sleep and wake it again. This thread only relays the stages.
+pub(super) fn work<T: Send>(job: impl FnOnce(Progress) -> Result<T> + Send) -> Result<T> {
+    let (mut job, mut result) = (Some(job), None);
+    on_pool(&mut |progress| result = job.take().map(|job| job(progress)));
+    result.expect("the pool has run the job")
+}
+
+/// Not generic, so that the module holds one copy of the scope and the channel.
+fn on_pool(job: &mut (dyn FnMut(Progress) + Send)) {
+    let progress = Progress::default().cancelled_by(&CANCELLED);
+    if !cfg!(feature = "threads") || rayon::current_num_threads() == 1 {
+        return job(progress.reported_to(&announce));
+    }
+    let (sender, stages) = mpsc::channel();
+    rayon::in_place_scope(|scope| {
+        scope.spawn(move |_| job(progress.reported_to(&|stage| _ = sender.send(stage))));
+        stages.into_iter().for_each(announce);
+    });
+}

@@ -1,0 +1,69 @@
+// Pictures and checks that tests use inside the page.
+
+/** An ImageData whose pixel at (x, y) is `colour(x, y)`: RGB or RGBA. */
+export function draw(width, height, colour) {
+  const image = new ImageData(width, height);
+  for (let y = 0, i = 0; y < height; y++) {
+    for (let x = 0; x < width; x++, i += 4) {
+      [image.data[i], image.data[i + 1], image.data[i + 2], image.data[i + 3] = 255] = colour(x, y);
+    }
+  }
+  return image;
+}
+
+export const BAND_COLOURS = [
+  [200, 40, 40],
+  [40, 180, 60],
+  [40, 60, 200],
+];
+
+/** Three upright bands of equal width. */
+export function bands(width = 120, height = 60) {
+  return draw(width, height, (x) => BAND_COLOURS[Math.floor((3 * x) / width)]);
+}
+
+/** Seeded numbers from 0 to 1. */
+export function random(seed) {
+  let state = seed + 1;
+  return () => (state = (Math.imul(state, 1664525) + 1013904223) >>> 0) / 2 ** 32;
+}
+
+/** Overlapping discs under a little noise. */
+export function discs(width, height, seed = 0) {
+  const next = random(seed);
+  const all = Array.from({ length: 12 }, () => ({
+    x: next() * width,
+    y: next() * height,
+    radius: (0.08 + 0.2 * next()) * Math.min(width, height),
+    colour: [next() * 255, next() * 255, next() * 255],
+  }));
+  return draw(width, height, (x, y) => {
+    const disc = all.find((d) => (x - d.x) ** 2 + (y - d.y) ** 2 < d.radius ** 2);
+    return (disc?.colour ?? [128, 128, 128]).map((channel) => channel + 12 * (next() - 0.5));
+  });
+}
+
+export function canvasOf(image) {
+  const canvas = document.createElement("canvas");
+  [canvas.width, canvas.height] = [image.width, image.height];
+  canvas.getContext("2d").putImageData(image, 0, 0);
+  return canvas;
+}
+
+export function fileOf(image, type = "image/png") {
+  return new Promise((resolve) => canvasOf(image).toBlob(resolve, type));
+}
+
+/** A fingerprint of a result, short enough to leave the page. */
+export async function digest({ width, height, count, labels }) {
+  const hash = new BigUint64Array(await crypto.subtle.digest("SHA-256", labels))[0];
+  return `${width}×${height}, ${count} segments, ${hash.toString(16)}`;
+}
+
+/** The code and message with which a promise rejects. */
+export function failure(promise) {
+  return promise.then(
+    () => ({ code: "none", message: "it succeeded" }),
+    ({ code, message }) => ({ code, message }),
+  );
+}

@@ -1,0 +1,160 @@
+import { Engine } from "./engine.js";
+import { CmmhError, unlessAborted } from "./errors.js";
+import type { Files } from "./files.js";
+import type { Control } from "./options.js";
+import type { HandleArgument } from "./protocol.js";
+import type { Calls } from "./worker/calls.js";
+
+/** An object in wasm memory. */
+interface Held {
+  free(): void;
+}
+
+type Name = keyof Calls;
+type Answer<N extends Name> = Awaited<ReturnType<Calls[N]>>;
+type WithHandles<List> = {
+  [I in keyof List]: NonNullable<List[I]> extends Held
+    ? Handle<NonNullable<List[I]>> | Extract<List[I], undefined>
+    : List[I];
+};
+/** A worker call's parameters, with a handle in place of each wasm object. */
+type Args<N extends Name> = WithHandles<Parameters<Calls[N]>>;
+
+interface CallControl extends Control {
+  /** Buffers among the arguments to move rather than copy. */
+  transfer?: Transferable[];
+}
+
+/** Stands for an object in the worker. It is freed by `Channel.release`, or when collected. */
+export class Handle<T = Held> {
+  declare readonly type?: T;
+  /** The workers that have the object. Any others make it anew. */
+  engine?: Engine;
+  released = false;
+
+  constructor(
+    readonly id: number,
+    readonly name: Name,
+    readonly args: () => unknown[],
+  ) {}
+}
+
+/** Typed calls to the worker, one at a time, on workers that are replaced after a fault. */
+export class Channel {
+  /** How often the workers have been replaced. */
+  restarts = 0;
+  readonly #files: Files;
+  #engine: Engine;
+  #queue: Promise<unknown> = Promise.resolve();
+  #nextId = 0;
+  #disposed?: CmmhError;
+  readonly #forgotten = new FinalizationRegistry<number>((id) => this.#free(id));
+
+  constructor(files: Files, engine: Engine) {
+    this.#files = files;
+    this.#engine = engine;
+  }
+
+  get threads(): number {
+    return this.#engine.threads;
+  }
+
+  /** Runs one of the functions in worker/calls.ts. */
+  call<N extends Name>(name: N, args: Args<N>, control: CallControl = {}): Promise<Answer<N>> {
+    const send = () => this.#send(name, args, control) as Promise<Answer<N>>;
+    return this.#enqueue(args, send, control);
+  }
+
+  /**
+   * Runs a function that returns a wasm object, and leaves that in the worker.
+   *
+   * If the workers are replaced, `args` is asked again and the object made anew before its next
+   * use. So it should return whatever brings back the object's latest state.
+   */
+  async hold<N extends Name>(
+    name: N,
+    args: () => Args<N>,
+    control: Control = {},
+  ): Promise<Handle<Answer<N>>> {
+    const handle = new Handle<Answer<N>>(this.#nextId++, name, args);
+    try {
+      await this.#enqueue([], () => this.#make(handle, control), control);
+    } catch (thrown) {
+      // A cancelled call may still run to its end.
+      this.release(handle);
+      throw thrown;
+    }
+    this.#forgotten.register(handle, handle.id);
+    return handle;
+  }
+
+  /** Frees an object, after the calls that are already waiting. */
+  release(handle: Handle<unknown>): void {
+    handle.released = true;
+    this.#free(handle.id);
+  }
+
+  dispose(): void {
+    this.#disposed = new CmmhError("closed", "the segmenter has been disposed");
+    this.#engine.end(this.#disposed);
+    this.#files.release();
+  }
+
+  #free(id: number): void {
+    this.#queue = this.#queue.then(() => this.#engine.release(id));
+  }
+
+  #enqueue<T>(args: unknown[], job: () => Promise<T>, { signal }: Control): Promise<T> {
+    if (args.some((arg) => arg instanceof Handle && arg.released)) {
+      return Promise.reject(new CmmhError("closed", "the session has been closed"));
+    }
+    const done = this.#queue.then(async () => {
+      signal?.throwIfAborted();
+      await this.#revive();
+      return job();
+    });
+    // The queue must not keep the result alive.
+    this.#queue = done.then(ignore, ignore);
+    return unlessAborted(done, signal);
+  }
+
+  async #revive(): Promise<void> {
+    if (this.#engine.ended && !this.#disposed) {
+      this.#engine = await Engine.start(this.#files, this.threads);
+      this.restarts++;
+    }
+    if (this.#disposed) {
+      this.#engine.end(this.#disposed);
+      throw this.#disposed;
+    }
+  }
+
+  async #make(handle: Handle<unknown>, control: Control): Promise<void> {
+    await this.#send(handle.name, handle.args(), control, handle.id);
+    handle.engine = this.#engine;
+  }
+
+  async #send(name: Name, given: unknown[], control: CallControl, holdAs?: number) {
+    const { signal, onProgress, transfer } = control;
+    const engine = this.#engine;
+    for (const arg of given) {
+      if (arg instanceof Handle && arg.engine !== engine) await this.#make(arg, {});
+    }
+    const args = given.map((arg) =>
+      arg instanceof Handle ? ({ heldAs: arg.id } satisfies HandleArgument) : arg,
+    );
+
+    signal?.throwIfAborted();
+    const abort = () => engine.abort();
+    signal?.addEventListener("abort", abort);
+    try {
+      return await engine.request({ type: "call", name, args, holdAs }, transfer, (progress) => {
+        if (!signal?.aborted) onProgress?.(progress);
+      });
+    } finally {
+      signal?.removeEventListener("abort", abort);
+    }
+  }
+}
+
+function ignore(): void {}

@@ -1,0 +1,60 @@
+/** What kind of thing went wrong. Codes are stable; messages may change. */
+export type ErrorCode =
+  /** Neither this package nor the browser reads the file's format. */
+  | "unsupported-format"
+  /** A picture, label file, parameter file or saved work is damaged. */
+  | "bad-file"
+  /** An argument does not fit: a buffer of the wrong length, a point outside the picture. */
+  | "bad-input"
+  /** An option is unknown or out of range. */
+  | "bad-option"
+  /** The input is past a stated limit. */
+  | "too-large"
+  /** Memory ran out. The workers are replaced. */
+  | "out-of-memory"
+  /** The weights file is damaged. */
+  | "weights"
+  /** The call's signal was aborted. */
+  | "cancelled"
+  /** A picture, the worker, the wasm or the weights could not be fetched. */
+  | "download"
+  /** There are no workers or no WebAssembly with SIMD here, or a policy forbids them. */
+  | "unavailable"
+  /** The segmenter was disposed, or the session closed. */
+  | "closed"
+  /** A fault in this package. The workers are replaced. */
+  | "internal";
+
+/** Every rejection from this package. */
+export class CmmhError extends Error {
+  readonly code: ErrorCode;
+
+  constructor(code: ErrorCode, message: string, options?: { cause?: unknown }) {
+    super(message, options);
+    this.code = code;
+    // Code written for `fetch` tells a cancellation by this name.
+    this.name = code === "cancelled" ? "AbortError" : "CmmhError";
+  }
+}
+
+/** @internal */
+export function messageOf(thrown: unknown): string {
+  return thrown instanceof Error ? thrown.message : String(thrown);
+}
+
+/** @internal `thrown` if it is ours already, and otherwise an error that says what failed. */
+export function explain(thrown: unknown, code: ErrorCode, what: string): CmmhError {
+  if (thrown instanceof CmmhError) return thrown;
+  return new CmmhError(code, `${what}: ${messageOf(thrown)}`, { cause: thrown });
+}
+
+/** @internal Settles as `work` does, or rejects the moment that `signal` is aborted. */
+export function unlessAborted<T>(work: Promise<T>, signal: AbortSignal | undefined): Promise<T> {
+  if (!signal) return work;
+  return new Promise((resolve, reject) => {
+    const abort = () => reject(new CmmhError("cancelled", "cancelled", { cause: signal.reason }));
+    if (signal.aborted) abort();
+    signal.addEventListener("abort", abort);
+    void work.then(resolve, reject).finally(() => signal.removeEventListener("abort", abort));
+  });
+}

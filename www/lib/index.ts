@@ -1,0 +1,19 @@
+export { CmmhError, type ErrorCode } from "./errors.js";
+export type { FileUrls } from "./files.js";
+export { optionSpecs, presets } from "./options.js";
+export type {
+  ContourMap,
+  Control,
+  Options,
+  OptionSpec,
+  Preset,
+  Progress,
+  SegmentOptions,
+  Settings,
+  Stage,
+} from "./options.js";
+export * from "./paint.js";
+export type * from "./results.js";
+export { createSegmenter, type Segmenter, type SegmenterOptions, type Stats } from "./segmenter.js";
+export type { Session, ViewOptions } from "./session.js";
+export type { Source } from "./source.js";

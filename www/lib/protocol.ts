@@ -1,0 +1,30 @@
+// The messages between the page's thread and the workers. One call runs at a time, so none of
+// them needs an id.
+
+import type { ErrorCode } from "./errors.js";
+import type { Progress } from "./options.js";
+
+/** What a pool thread needs in order to join. */
+export interface PoolInvitation {
+  memory: WebAssembly.Memory;
+  receiver: number;
+}
+
+/** Stands for an object that the worker holds. */
+export interface HandleArgument {
+  heldAs: number;
+}
+
+export type Request =
+  | { type: "start"; module: WebAssembly.Module; threads: number; weights: string }
+  | ({ type: "join"; module: WebAssembly.Module } & PoolInvitation)
+  | { type: "call"; name: string; args: unknown[]; holdAs?: number }
+  | { type: "abort" }
+  | { type: "release"; id: number };
+
+export type Reply =
+  | ({ type: "invite"; cancelAddress: number } & PoolInvitation)
+  | { type: "progress"; progress: Progress }
+  | { type: "done"; value: unknown }
+  /** After a fatal error the module's memory cannot be trusted. */
+  | { type: "error"; code: ErrorCode; message: string; fatal: boolean };

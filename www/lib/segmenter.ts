@@ -1,0 +1,96 @@
+import { Channel } from "./channel.js";
+import { Engine } from "./engine.js";
+import { CmmhError } from "./errors.js";
+import { Files, type FileUrls } from "./files.js";
+import { type Control, type SegmentOptions, splitOptions } from "./options.js";
+import type { Segmentation } from "./results.js";
+import { Session } from "./session.js";
+import { movableParts, type Source, withSnapshot } from "./source.js";
+
+/** Past this, threads cost more to start than they save on a picture of the working size. */
+const MOST_THREADS_BY_DEFAULT = 8;
+const MOST_THREADS = 64;
+
+export interface SegmenterOptions {
+  /** By default one for each core, up to 8. A page that is not cross-origin isolated gets one. */
+  threads?: number;
+  urls?: FileUrls;
+}
+
+/** How the workers are doing. */
+export interface Stats {
+  /** The size of wasm memory, which is also its peak: it never shrinks. */
+  memoryBytes: number;
+  /** How often the workers have been replaced after a fault. */
+  restarts: number;
+}
+
+/** A pool of workers. Calls run one at a time, in order, each on all of its threads. */
+export class Segmenter {
+  /** @internal */
+  readonly channel: Channel;
+
+  /** @internal */
+  constructor(channel: Channel) {
+    this.channel = channel;
+  }
+
+  /** The number of threads in use. */
+  get threads(): number {
+    return this.channel.threads;
+  }
+
+  /** Segments a picture, and keeps nothing of it. */
+  async segment(source: Source, options?: SegmentOptions): Promise<Segmentation> {
+    const [settings, control] = splitOptions(options);
+    return withSnapshot(source, control.signal, (snapshot) =>
+      this.channel.call("segmentOnce", [snapshot, settings], {
+        ...control,
+        transfer: movableParts(snapshot),
+      }),
+    );
+  }
+
+  /** Opens a picture, to try several options on it or to look at the stages. */
+  async open(source: Source, control: Control = {}): Promise<Session> {
+    return withSnapshot(source, control.signal, async (snapshot) => {
+      const handle = await this.channel.hold("open", () => [snapshot], control);
+      return new Session(this.channel, handle, await this.channel.call("size", [handle]));
+    });
+  }
+
+  async stats(): Promise<Stats> {
+    const memoryBytes = await this.channel.call("memoryBytes", []);
+    return { memoryBytes, restarts: this.channel.restarts };
+  }
+
+  /** Ends the workers and frees their memory. Calls then reject with the code `closed`. */
+  dispose(): void {
+    this.channel.dispose();
+  }
+}
+
+/**
+ * Starts the workers.
+ *
+ * ```js
+ * const segmenter = await createSegmenter();
+ * const { width, height, count, labels } = await segmenter.segment("photo.jpg");
+ * ```
+ */
+export async function createSegmenter(options: SegmenterOptions = {}): Promise<Segmenter> {
+  if (typeof Worker === "undefined" || typeof location === "undefined") {
+    throw new CmmhError("unavailable", "createSegmenter needs a browser's Web Workers");
+  }
+  const byDefault = Math.min(navigator.hardwareConcurrency || 1, MOST_THREADS_BY_DEFAULT);
+  const { threads = byDefault, urls, ...others } = options;
+  const { worker, wasm, threadsWasm, weights, ...otherUrls } = urls ?? {};
+  const [unknown] = Object.keys({ ...others, ...otherUrls });
+  if (unknown) throw new CmmhError("bad-option", `there is no option \`${unknown}\``);
+  if (!Number.isInteger(threads) || threads < 1 || threads > MOST_THREADS) {
+    const wanted = `a whole number from 1 to ${MOST_THREADS}`;
+    throw new CmmhError("bad-option", `\`threads\` must be ${wanted}, not ${threads}`);
+  }
+  const files = new Files({ worker, wasm, threadsWasm, weights });
+  return new Segmenter(new Channel(files, await Engine.start(files, threads)));
+}

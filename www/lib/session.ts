@@ -1,0 +1,113 @@
+import type { Channel, Handle } from "./channel.js";
+import type { WasmSession } from "./generated/threads/cmmh.js";
+import { type Control, type SegmentOptions, splitOptions } from "./options.js";
+import type * as Results from "./results.js";
+
+/** Which part of a picture to show, and how large. */
+export interface ViewOptions extends Control {
+  /** In the picture's pixels. By default all of it. */
+  box?: Results.Box;
+  /** The longest side that the result may have: 4096 by default, which every canvas holds. */
+  maxSide?: number;
+}
+
+/**
+ * One open picture. Every method takes the full options, computes the stages that it needs, and
+ * keeps them until an option that affects them changes.
+ */
+export class Session {
+  /** Of the upright picture. */
+  readonly width: number;
+  readonly height: number;
+  /** @internal */
+  readonly channel: Channel;
+  /** @internal */
+  readonly handle: Handle<WasmSession>;
+
+  /** @internal */
+  constructor(channel: Channel, handle: Handle<WasmSession>, size: Results.Size) {
+    this.channel = channel;
+    this.handle = handle;
+    this.width = size.width;
+    this.height = size.height;
+  }
+
+  /** The result, at full size. */
+  segment(options?: SegmentOptions): Promise<Results.Segmentation> {
+    return this.#stage("labels", options);
+  }
+
+  /** The area, box, colour and neighbours of each segment of the result, in order of label. */
+  segments(options?: SegmentOptions): Promise<Results.Segment[]> {
+    return this.#stage("segments", options);
+  }
+
+  /** The upright picture or a part of it, shrunk to fit `maxSide` and never enlarged. */
+  pixels({ box, maxSide = 4096, ...control }: ViewOptions = {}): Promise<ImageData> {
+    const whole = { x: 0, y: 0, width: this.width, height: this.height };
+    return this.channel.call("pixels", [this.handle, box ?? whole, maxSide], control);
+  }
+
+  /** The same as {@link pixels}, ready to draw. */
+  async bitmap(options?: ViewOptions): Promise<ImageBitmap> {
+    return createImageBitmap(await this.pixels(options));
+  }
+
+  /** The picture at the working size. */
+  working(options?: SegmentOptions): Promise<ImageData> {
+    return this.#stage("working", options);
+  }
+
+  colours(options?: SegmentOptions): Promise<Results.Colours> {
+    return this.#stage("colours", options);
+  }
+
+  contours(options?: SegmentOptions): Promise<Results.Contours> {
+    return this.#stage("contours", options);
+  }
+
+  volume(options?: SegmentOptions): Promise<Results.Volume> {
+    return this.#stage("volume", options);
+  }
+
+  costs(options?: SegmentOptions): Promise<Results.Costs> {
+    return this.#stage("costs", options);
+  }
+
+  fusion(options?: SegmentOptions): Promise<Results.Fusion> {
+    return this.#stage("fusion", options);
+  }
+
+  merging(options?: SegmentOptions): Promise<Results.Merging> {
+    return this.#stage("merging", options);
+  }
+
+  /** One layer of the volume, counted from 0, at full size. */
+  hypothesis(layer: number, options?: SegmentOptions): Promise<Results.Segmentation> {
+    return this.#stage("hypothesis", options, layer);
+  }
+
+  agreement(layer: number, options?: SegmentOptions): Promise<Results.Agreement> {
+    return this.#stage("agreement", options, layer);
+  }
+
+  /** The Felzenszwalb run of `layer`, stopped after its first `edges` edges. */
+  replay(layer: number, edges: number, options?: SegmentOptions): Promise<Results.Replay> {
+    return this.#stage("replay", options, layer, edges);
+  }
+
+  /** Any labelling of the atoms, with its borders fitted to the full-size picture. */
+  fit(perAtom: Uint32Array, options?: SegmentOptions): Promise<Results.Segmentation> {
+    return this.#stage("fit", options, perAtom);
+  }
+
+  /** Frees the picture and its stages now, rather than when this object is collected. */
+  close(): void {
+    this.channel.release(this.handle);
+  }
+
+  #stage<T>(name: string, options: SegmentOptions | undefined, ...args: unknown[]): Promise<T> {
+    const [settings, control] = splitOptions(options);
+    return this.channel.call("stage", [this.handle, name, settings, args], control) as Promise<T>;
+  }
+}

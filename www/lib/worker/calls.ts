@@ -1,0 +1,10 @@
+// Every function that `Channel.call` and `Channel.hold` can run. A wasm object among a function's
+// parameters is a `Handle` on the caller's side, and typed arrays in its result are moved.
+
+import * as session from "./session.js";
+
+export const calls = {
+  ...session,
+};
+
+export type Calls = typeof calls;

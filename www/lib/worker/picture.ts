@@ -1,0 +1,50 @@
+import { CmmhError, explain } from "../errors.js";
+import type { WasmPicture } from "../generated/threads/cmmh.js";
+import { checkSize, type Snapshot } from "../source.js";
+import { wasm } from "./runtime.js";
+
+/** iOS refuses a canvas of more than 4096 × 4096 pixels. */
+const TILE = 4096;
+/** A file must fit in wasm's 4 GB beside its pixels. */
+const MOST_FILE_BYTES = 2 ** 30;
+
+function readBitmap(bitmap: ImageBitmap): Uint8Array {
+  const { width, height } = bitmap;
+  checkSize(width, height);
+  const rgba = new Uint8Array(width * height * 4);
+  const canvas = new OffscreenCanvas(Math.min(width, TILE), Math.min(height, TILE));
+  const context = canvas.getContext("2d", { willReadFrequently: true })!;
+  context.globalCompositeOperation = "copy";
+  for (let top = 0; top < height; top += TILE) {
+    for (let left = 0; left < width; left += TILE) {
+      context.drawImage(bitmap, -left, -top);
+      const tile = context.getImageData(0, 0, Math.min(TILE, width - left), Math.min(TILE, height - top));
+      const rowBytes = tile.width * 4;
+      for (let y = 0; y < tile.height; y++) {
+        const row = tile.data.subarray(y * rowBytes, (y + 1) * rowBytes);
+        rgba.set(row, ((top + y) * width + left) * 4);
+      }
+    }
+  }
+  bitmap.close();
+  return rgba;
+}
+
+/** The bytes of a user's file. */
+export async function readFile(file: Blob): Promise<Uint8Array> {
+  if (file.size > MOST_FILE_BYTES) {
+    throw new CmmhError("too-large", `a file of ${file.size} bytes is past the limit of 1 GiB`);
+  }
+  try {
+    return new Uint8Array(await file.arrayBuffer());
+  } catch (thrown) {
+    throw explain(thrown, "bad-file", "could not read the file");
+  }
+}
+
+/** Brings a picture into wasm memory. */
+export async function pictureOf(snapshot: Snapshot): Promise<WasmPicture> {
+  if (snapshot instanceof Blob) return wasm.WasmPicture.decode(await readFile(snapshot));
+  const { width, height } = snapshot;
+  return wasm.WasmPicture.fromRgba(width, height, "rgba" in snapshot ? snapshot.rgba : readBitmap(snapshot));
+}

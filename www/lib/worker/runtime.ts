@@ -1,0 +1,124 @@
+// The wasm module, and what a running call may ask of it.
+
+import { download } from "../download.js";
+import { CmmhError, unlessAborted } from "../errors.js";
+import * as plain from "../generated/plain/cmmh.js";
+import * as threaded from "../generated/threads/cmmh.js";
+import type { Options, Stage } from "../options.js";
+import type { PoolInvitation, Reply } from "../protocol.js";
+
+/** The crate's bindings, once `start` has run. Both builds have the same, but for the pool. */
+export let wasm: typeof threaded = threaded;
+export let memory: WebAssembly.Memory;
+
+/** Without shared memory, work pauses this often to hear whether it has been cancelled. */
+const SLICE_MS = 50;
+
+let weightsUrl: string;
+let weights: Promise<void> | undefined;
+let call = newCall();
+
+function newCall() {
+  return {
+    began: performance.now(),
+    aborter: new AbortController(),
+    announced: new Set<string>(),
+    pauseAfter: Infinity,
+  };
+}
+
+export function reply(message: Reply, transfer: Transferable[] = []): void {
+  self.postMessage(message, { transfer });
+}
+
+export async function start(module: WebAssembly.Module, threads: number, url: string) {
+  weightsUrl = url;
+  if (threads === 1) wasm = plain as unknown as typeof threaded;
+  ({ memory } = await wasm.default({ module_or_path: module }));
+  wasm.setUp(announce);
+  if (threads > 1) await wasm.initThreadPool(threads);
+}
+
+/** Makes this worker one of rayon's threads, for good. */
+export async function join(module: WebAssembly.Module, invitation: PoolInvitation) {
+  await wasm.default({ module_or_path: module, memory: invitation.memory });
+  wasm.wbg_rayon_start_worker(invitation.receiver);
+}
+
+export function beginCall(): void {
+  call = newCall();
+}
+
+export function abortCall(): void {
+  call.aborter.abort();
+}
+
+function announce(stage: string, fraction: number): void {
+  // Pausing only at a new stage ensures that each slice gets further than the last.
+  if (call.announced.has(stage)) return;
+  call.announced.add(stage);
+  const now = performance.now();
+  const elapsed = now - call.began;
+  reply({ type: "progress", progress: { stage: stage as Stage, fraction, elapsed } });
+  if (now > call.pauseAfter) wasm.setCancelled(true);
+}
+
+/**
+ * Runs a session's stages so that they can be cancelled without shared memory too: a long run
+ * stops between stages, lets messages in, and is called again to carry on from its cache.
+ */
+export async function inSlices<T>(stages: () => T): Promise<T> {
+  if (wasm === threaded) return stages();
+  for (;;) {
+    call.pauseAfter = performance.now() + SLICE_MS;
+    try {
+      return stages();
+    } catch (thrown) {
+      if ((thrown as CmmhError).code !== "cancelled") throw thrown;
+    } finally {
+      call.pauseAfter = Infinity;
+      wasm.setCancelled(false);
+    }
+    await unlessAborted(new Promise((resume) => setTimeout(resume)), call.aborter.signal);
+  }
+}
+
+async function loadWeights(): Promise<void> {
+  try {
+    const bytes = await download(weightsUrl, (response) => response.arrayBuffer());
+    wasm.loadWeights(new Uint8Array(bytes));
+  } catch (thrown) {
+    weights = undefined;
+    throw thrown;
+  }
+}
+
+/** Checks the options, and fetches the weights if they need them. */
+export async function prepare(options: Options): Promise<void> {
+  // A cancelled call leaves the download running for the next one.
+  if (wasm.needsWeights(options)) {
+    await unlessAborted((weights ??= loadWeights()), call.aborter.signal);
+  }
+}
+
+/** Runs `use`, and then frees `object`. */
+export async function using<Held extends { free(): void }, T>(
+  object: Held,
+  use: (object: Held) => T | Promise<T>,
+): Promise<T> {
+  let trapped = false;
+  try {
+    return await use(object);
+  } catch (thrown) {
+    trapped = !isOurs(thrown);
+    throw thrown;
+  } finally {
+    // After a trap the object is still borrowed, and freeing it would hide the cause.
+    if (!trapped) object.free();
+  }
+}
+
+/** Whether this is an error that we raised on purpose, here or in Rust. */
+export function isOurs(thrown: unknown): thrown is CmmhError {
+  return thrown instanceof Error && typeof (thrown as CmmhError).code === "string";
+}
