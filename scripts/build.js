@@ -78,7 +78,12 @@ async function buildPackage() {
     plugins: [ownPool],
   });
   // Left readable: whoever bundles it will minify it, and it is small.
-  await esbuild.build({ ...BUNDLE, entryPoints: ["www/lib/index.ts"], outdir: "pkg", minify: false });
+  await esbuild.build({
+    ...BUNDLE,
+    entryPoints: ["www/lib/index.ts"],
+    outdir: "pkg",
+    minify: false,
+  });
   for (const variant of ["plain", "threads"]) {
     fs.copyFileSync(join(GENERATED, variant, "cmmh_bg.wasm"), `pkg/${variant}.wasm`);
   }

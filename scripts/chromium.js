@@ -20,6 +20,7 @@ export function findChromium() {
 
 export function launchChromium() {
   const executablePath = findChromium();
-  if (!executablePath) throw new Error("Install Chromium or Chrome, or set CHROME_BIN to its path.");
+  if (!executablePath)
+    throw new Error("Install Chromium or Chrome, or set CHROME_BIN to its path.");
   return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
 }

@@ -5,17 +5,19 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 
 /**
- * @typedef {{ name: string, doc: string, kind: string, values?: string[], min?: number,
- *   max?: number }} Spec
+ * @typedef {object} Spec
+ * @property {string} name
+ * @property {string} doc
+ * @property {{ type: string, values?: string[], min?: number, max?: number }} kind
  */
 
 /** @param {string[]} values */
 const union = (values) => values.map((value) => JSON.stringify(value)).join(" | ");
 
 /** @param {Spec} spec */
-function property({ name, doc, kind, values, min, max }) {
-  const type = values ? union(values) : kind === "flag" ? "boolean" : "number";
-  const range = kind === "number" ? ` From ${min} to ${max}.` : "";
+function property({ name, doc, kind }) {
+  const type = kind.values ? union(kind.values) : kind.type === "flag" ? "boolean" : "number";
+  const range = kind.type === "number" ? ` From ${kind.min} to ${kind.max}.` : "";
   return `  /** ${doc.trim()}${range} */\n  ${name}: ${type};`;
 }
 
@@ -24,7 +26,9 @@ export async function writeOptions(generated) {
   const wasm = await import(pathToFileURL(join(generated, "plain/cmmh.js")).href);
   wasm.initSync({ module: readFileSync(join(generated, "plain/cmmh_bg.wasm")) });
   /** @type {Spec[]} */
-  const specs = wasm.optionSpecs?.() ?? [{ name: "contours", doc: "", kind: "choice", values: ["learned"] }];
+  const specs = wasm.optionSpecs?.() ?? [
+    { name: "contours", doc: "", stage: "contours", kind: {type: "choice", values: ["learned"]} },
+  ];
   const presets = wasm.presets?.() ?? { default: { contours: "learned" } };
 
   const source = `// Written by scripts/options.js from the options' declarations in Rust.

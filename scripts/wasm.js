@@ -58,7 +58,9 @@ function hashOfInputs() {
   const sources = fs
     .readdirSync(join(root, "src"), { recursive: true, encoding: "utf8" })
     .map((name) => join("src", name))
-    .filter((path) => !path.startsWith(join("src", "bin")) && fs.statSync(join(root, path)).isFile());
+    .filter(
+      (path) => !path.startsWith(join("src", "bin")) && fs.statSync(join(root, path)).isFile(),
+    );
   const hash = createHash("sha256");
   for (const path of ["Cargo.toml", "Cargo.lock", "scripts/wasm.js", ...sources.sort()]) {
     hash.update(path).update(fs.readFileSync(join(root, path)));

@@ -18,7 +18,7 @@ type WithHandles<List> = {
     : List[I];
 };
 /** A worker call's parameters, with a handle in place of each wasm object. */
-type Args<N extends Name> = WithHandles<Parameters<Calls[N]>>;
+type Args<N extends Name> = Extract<WithHandles<Parameters<Calls[N]>>, unknown[]>;
 
 interface CallControl extends Control {
   /** Buffers among the arguments to move rather than copy. */

@@ -29,7 +29,8 @@ export class Files {
 
   constructor(urls: FileUrls = {}) {
     // A worker would resolve a relative URL against its own.
-    const absolute = (url: string | URL) => new URL(url, globalThis.document?.baseURI ?? location.href).href;
+    const absolute = (url: string | URL) =>
+      new URL(url, globalThis.document?.baseURI ?? location.href).href;
     // Bundlers find and copy the files by exactly this form of `new URL`.
     this.#worker = absolute(urls.worker ?? new URL("./worker.js", import.meta.url));
     this.weights = absolute(urls.weights ?? new URL("./weights.safetensors", import.meta.url));

@@ -33,7 +33,7 @@ export interface Control {
   onProgress?: (progress: Progress) => void;
 }
 
-/** The caller's own contour strengths, from 0 to 1, row by row. */
+/** The caller's own contour strengths, from 0 to 1, row by row, at the picture's size. */
 export interface ContourMap extends Size {
   values: Float32Array;
 }
@@ -49,11 +49,16 @@ export interface Options extends Partial<Omit<Settings, "contours">> {
 export type SegmentOptions = Options & Control;
 
 /** What an option may be, for building controls. */
-export type OptionSpec = { name: keyof Settings; doc: string; stage: Stage } & (
-  | { kind: "number"; min: number; max: number; integer: boolean; log: boolean }
-  | { kind: "choice"; values: readonly string[] }
-  | { kind: "flag" }
-);
+export interface OptionSpec {
+  name: keyof Settings;
+  doc: string;
+  /** The first stage that it affects. */
+  stage: Stage;
+  kind:
+    | { type: "number"; min: number; max: number; integer: boolean; log: boolean }
+    | { type: "choice"; values: readonly string[] }
+    | { type: "flag" };
+}
 
 /** @internal Parts the options that go to the worker from those that stay here. */
 export function splitOptions(given: SegmentOptions = {}): [Options, Control] {

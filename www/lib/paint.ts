@@ -23,10 +23,16 @@ function lookUp(indices: Uint32Array, table: Uint32Array, out: Uint32Array): voi
   for (let i = 0; i < out.length; i++) out[i] = table[indices[i]];
 }
 
+function clearTransparent({ alpha }: Volume, out: Uint32Array): void {
+  if (!alpha) return;
+  for (let i = 0; i < out.length; i++) if (alpha[i] === 0) out[i] = 0;
+}
+
 /** A layer of the volume, or a step of merging, as one label for each working pixel. */
 export function regionsOf(volume: Volume, grouping: Pick<Grouping, "count" | "segments">): Regions {
   const labels = new Uint32Array(volume.atoms.length);
   lookUp(volume.atoms, grouping.segments, labels);
+  clearTransparent(volume, labels);
   return { width: volume.width, height: volume.height, count: grouping.count, labels };
 }
 
@@ -52,7 +58,8 @@ function distinctColour(n: number): number {
   return pack([channel(0), channel(1), channel(2)]);
 }
 
-const COLOUR_PROBES = 16_384;
+const PROBES = 16_384;
+let palette: Uint32Array | undefined;
 
 /**
  * Distinct colours for {@link paintRegions}, which a segment keeps from one hypothesis or result
@@ -63,18 +70,17 @@ const COLOUR_PROBES = 16_384;
  * usually the larger.
  */
 export function stableColours({ width, height, count, labels }: Regions): Uint8Array {
-  const colours = new Uint32Array(count + 1).map((_, label) => distinctColour(label));
-  for (let n = COLOUR_PROBES; n >= 0; n--) {
+  const distinct = (palette ??= new Uint32Array(PROBES).map((_, n) => distinctColour(n)));
+  const colours = new Uint32Array(count + 1).map((_, label) => distinct[label % PROBES]);
+  for (let n = PROBES - 1; n >= 0; n--) {
     // Roberts's R2 sequence.
     const x = Math.floor(((0.5 + n * 0.7548776662) % 1) * width);
     const y = Math.floor(((0.5 + n * 0.569840291) % 1) * height);
-    colours[labels[y * width + x]] = PROBE_COLOURS[n] ||= distinctColour(n);
+    colours[labels[y * width + x]] = distinct[n];
   }
   colours[0] = 0;
   return new Uint8Array(colours.buffer);
 }
-
-const PROBE_COLOURS = /* @__PURE__ */ new Uint32Array(COLOUR_PROBES + 1);
 
 /** Draws the borders between regions onto `over`, or onto a transparent picture. */
 export function paintOutlines(regions: Regions, colour: Rgb, over?: ImageData): ImageData {
@@ -140,6 +146,7 @@ export function paintScale(
     const perAtom = new Uint32Array(on.atomCount);
     coloursOnScale(values, range, perAtom);
     lookUp(on.atoms, perAtom, pixels);
+    clearTransparent(on, pixels);
   } else {
     coloursOnScale(values, range, pixels);
   }

@@ -2,7 +2,7 @@ import { Channel } from "./channel.js";
 import { Engine } from "./engine.js";
 import { CmmhError } from "./errors.js";
 import { Files, type FileUrls } from "./files.js";
-import { type Control, type SegmentOptions, splitOptions } from "./options.js";
+import { type Control, type Options, type SegmentOptions, type Settings, splitOptions } from "./options.js";
 import type { Segmentation } from "./results.js";
 import { Session } from "./session.js";
 import { movableParts, type Source, withSnapshot } from "./source.js";
@@ -57,6 +57,11 @@ export class Segmenter {
       const handle = await this.channel.hold("open", () => [snapshot], control);
       return new Session(this.channel, handle, await this.channel.call("size", [handle]));
     });
+  }
+
+  /** Checks options, and names those that have any effect given the others. */
+  optionsInUse(options: Options = {}): Promise<(keyof Settings)[]> {
+    return this.channel.call("optionsInUse", [options]);
   }
 
   async stats(): Promise<Stats> {

@@ -82,6 +82,11 @@ export class Session {
     return this.#stage("merging", options);
   }
 
+  /** What {@link merging} would give if each atom took the given layer, as after some sweep. */
+  mergingOf(chosen: Uint8Array, options?: SegmentOptions): Promise<Results.Merging> {
+    return this.#stage("mergingOf", options, chosen);
+  }
+
   /** One layer of the volume, counted from 0, at full size. */
   hypothesis(layer: number, options?: SegmentOptions): Promise<Results.Segmentation> {
     return this.#stage("hypothesis", options, layer);

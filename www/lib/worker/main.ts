@@ -57,7 +57,8 @@ async function serve(request: Request): Promise<void> {
       beginCall();
       const run = calls[request.name as keyof typeof calls] as (...args: unknown[]) => unknown;
       const value = await run(...request.args.map(resolve));
-      if (request.holdAs === undefined) return reply({ type: "done", value }, [...buffersIn(value)]);
+      if (request.holdAs === undefined)
+        return reply({ type: "done", value }, [...buffersIn(value)]);
       held.set(request.holdAs, value as { free(): void });
       return reply({ type: "done", value: undefined });
     }

@@ -18,7 +18,12 @@ function readBitmap(bitmap: ImageBitmap): Uint8Array {
   for (let top = 0; top < height; top += TILE) {
     for (let left = 0; left < width; left += TILE) {
       context.drawImage(bitmap, -left, -top);
-      const tile = context.getImageData(0, 0, Math.min(TILE, width - left), Math.min(TILE, height - top));
+      const tile = context.getImageData(
+        0,
+        0,
+        Math.min(TILE, width - left),
+        Math.min(TILE, height - top),
+      );
       const rowBytes = tile.width * 4;
       for (let y = 0; y < tile.height; y++) {
         const row = tile.data.subarray(y * rowBytes, (y + 1) * rowBytes);
@@ -46,5 +51,9 @@ export async function readFile(file: Blob): Promise<Uint8Array> {
 export async function pictureOf(snapshot: Snapshot): Promise<WasmPicture> {
   if (snapshot instanceof Blob) return wasm.WasmPicture.decode(await readFile(snapshot));
   const { width, height } = snapshot;
-  return wasm.WasmPicture.fromRgba(width, height, "rgba" in snapshot ? snapshot.rgba : readBitmap(snapshot));
+  return wasm.WasmPicture.fromRgba(
+    width,
+    height,
+    "rgba" in snapshot ? snapshot.rgba : readBitmap(snapshot),
+  );
 }

@@ -1,7 +1,7 @@
 // The calls behind `Segmenter` and `Session`.
 
 import type { WasmSession } from "../generated/threads/cmmh.js";
-import type { Options } from "../options.js";
+import type { Options, Settings } from "../options.js";
 import type { Box, Segmentation, Size } from "../results.js";
 import type { Snapshot } from "../source.js";
 import { pictureOf } from "./picture.js";
@@ -32,6 +32,10 @@ export async function segmentOnce(snapshot: Snapshot, options: Options): Promise
   return using(await open(snapshot), (session) =>
     inSlices(() => session.labels(options) as Segmentation),
   );
+}
+
+export function optionsInUse(options: Options): (keyof Settings)[] {
+  return wasm.optionsInUse(options) as (keyof Settings)[];
 }
 
 export function memoryBytes(): number {
