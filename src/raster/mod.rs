@@ -7,4 +7,4 @@ mod plane;
 
 pub use labels::LabelMap;
 pub use picture::{MAX_PICTURE_PIXELS, Picture};
-pub use plane::Plane;
+pub use plane::{Colour, Plane};

@@ -6,6 +6,9 @@ use rayon::prelude::*;
 
 use crate::error::{Result, bail};
 
+/// Three channels of about 0–255, and a fourth lane that makes a colour one SIMD vector.
+pub type Colour = [f32; 4];
+
 /// One value for each pixel, row by row. It is never empty, and derefs to its slice.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Plane<T> {

@@ -1,0 +1,52 @@
+//! Gaussian blur, as in Felzenszwalb's program: out to 4σ, repeating the edge.
+
+use crate::raster::{Colour, Plane};
+
+/// Blurs all four lanes. `sigma` is positive.
+pub fn blur(colours: &Plane<Colour>, sigma: f32) -> Plane<Colour> {
+    let (width, height) = colours.size();
+    let radius = (4.0 * sigma).ceil() as usize;
+    let side = (1..=radius).map(|d| libm::expf(-0.5 * (d as f32 / sigma).powi(2)));
+    let mut taps: Vec<f32> = std::iter::once(1.0).chain(side).collect();
+    let total = 2.0 * taps.iter().sum::<f32>() - 1.0;
+    taps.iter_mut().for_each(|tap| *tap /= total);
+
+    Plane::par_rows(width, height, |y, row| {
+        let mut line = vec![[0.0; 4]; width + 2 * radius];
+        let middle = &mut line[radius..radius + width];
+        convolve(middle, &taps, |d| {
+            [y.saturating_sub(d), (y + d).min(height - 1)].map(|y| colours.row(y))
+        });
+        let (first, last) = (middle[0], middle[width - 1]);
+        line[..radius].fill(first);
+        line[radius + width..].fill(last);
+        convolve(row, &taps, |d| [&line[radius - d..], &line[radius + d..]]);
+    })
+}
+
+/// Adds to `out` the lines on both sides at each distance, weighted by that distance's tap.
+fn convolve<'a>(out: &mut [Colour], taps: &[f32], lines_at: impl Fn(usize) -> [&'a [Colour]; 2]) {
+    for (distance, &tap) in taps.iter().enumerate() {
+        let tap = if distance == 0 { tap / 2.0 } else { tap };
+        let [before, after] = lines_at(distance).map(<[Colour]>::as_flattened);
+        for ((sum, before), after) in out.as_flattened_mut().iter_mut().zip(before).zip(after) {
+            *sum += tap * (before + after);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_point_spreads_into_the_gaussian() {
+        let point = Plane::from_fn(15, 15, |x, y| [f32::from((x, y) == (7, 7)); 4]);
+        let blurred = blur(&point, 1.5);
+        for (x, y) in [(7, 7), (9, 7), (5, 4)] {
+            let squared = (x as f32 - 7.0).powi(2) + (y as f32 - 7.0).powi(2);
+            let expected = (-squared / 4.5).exp() / (4.5 * std::f32::consts::PI);
+            assert!((blurred.row(y)[x][0] - expected).abs() < 1e-5);
+        }
+    }
+}

@@ -1,0 +1,70 @@
+//! The picture as the stages see it: small enough, and with no hidden colours.
+
+use std::sync::Arc;
+
+use fast_image_resize::images::{Image, ImageRef};
+use fast_image_resize::{FilterType, PixelType, ResizeAlg, ResizeOptions, Resizer};
+
+use crate::error::{Error, ErrorCode, Result};
+use crate::options::options;
+use crate::raster::Picture;
+
+options! {
+    WorkingOptions for Resize {
+        /// A larger picture is shrunk to about this many pixels before it is segmented. Raise it
+        /// to find small things in aerial and microscope images. No picture is enlarged.
+        pixels as "workingPixels": u32 = 154_401, log(1_000, 16_777_216);
+    }
+}
+
+/// A pixel laid over mid-grey, which leaves nothing of a fully transparent one. It keeps its alpha.
+pub fn over_grey([r, g, b, alpha]: [u8; 4]) -> [u8; 4] {
+    let cover = u32::from(alpha);
+    let blend = |channel| ((u32::from(channel) * cover + 128 * (255 - cover) + 127) / 255) as u8;
+    [blend(r), blend(g), blend(b), alpha]
+}
+
+impl WorkingOptions {
+    pub fn size_of(self, (width, height): (usize, usize)) -> (usize, usize) {
+        let pixels = self.pixels as usize;
+        let scale = (pixels as f64 / (width * height) as f64).sqrt().min(1.0);
+        let shrunk = |side: usize| ((side as f64 * scale).round() as usize).clamp(1, pixels);
+        (shrunk(width), shrunk(height))
+    }
+}
+
+/// Shrinks a picture to the working size and lays it over grey.
+pub fn working_picture(picture: &Arc<Picture>, options: WorkingOptions) -> Result<Arc<Picture>> {
+    let (width, height) = options.size_of(picture.size());
+    let opaque = picture.rows().all(|row| row.iter().fold(255, |all, pixel| all & pixel[3]) == 255);
+    if opaque && (width, height) == picture.size() {
+        return Ok(picture.clone());
+    }
+    let failed = |cause: &dyn std::error::Error| {
+        Error::new(ErrorCode::BadInput, format!("cannot resize: {cause}"))
+    };
+    let (full_width, full_height) = (picture.width() as u32, picture.height() as u32);
+    let source = ImageRef::new(full_width, full_height, picture.rgba(), PixelType::U8x4)
+        .map_err(|e| failed(&e))?;
+    let mut target = Image::new(width as u32, height as u32, PixelType::U8x4);
+    // With `use_alpha` the filter weighs by alpha, so hidden colours cannot bleed.
+    let filter = ResizeOptions::new().resize_alg(ResizeAlg::Convolution(FilterType::CatmullRom));
+    Resizer::new()
+        .resize(&source, &mut target, &filter.use_alpha(!opaque))
+        .map_err(|e| failed(&e))?;
+    let mut rgba = target.into_vec();
+    rgba.as_chunks_mut().0.iter_mut().for_each(|pixel| *pixel = over_grey(*pixel));
+    Picture::from_rgba(width, height, rgba).map(Arc::new)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn large_pictures_shrink_and_small_ones_keep_their_size() {
+        assert_eq!(WorkingOptions::default().size_of((2886, 1926)), (481, 321));
+        assert_eq!(WorkingOptions::default().size_of((40, 30)), (40, 30));
+        assert_eq!(WorkingOptions::default().size_of((50_000_000, 1)), (154_401, 1));
+    }
+}
