@@ -1,0 +1,107 @@
+//! The weighted sum of the penalties: the data term of eq. 4.
+
+use std::sync::Arc;
+
+use super::entropy::{Histogram, shares};
+use super::median::median_filtered;
+use super::{Cost, CostOptions, CostTable, Term};
+use crate::hypotheses::Volume;
+use crate::options::{choices, options};
+
+/// What the ends of `detail` add to the last layer's cost, against the first's.
+const DETAIL_TILT: f32 = 0.6;
+
+choices! {
+    /// Where the costs' weights come from.
+    Weighting {
+        /// The edge and stability costs, each weighted by its own certainty, as in the authors' program.
+        Entropy = "entropy",
+        /// The same two, each weighted by the other's certainty, as eq. 6 prints it.
+        Crossed = "crossed",
+        /// The options `edgeWeight`, `stabilityWeight` and `learnedWeight`.
+        Manual = "manual",
+    }
+}
+
+options! {
+    WeightingOptions for Weighting {
+        /// From a few objects (0) to many parts (1).
+        detail as "detail": f64 = 0.5, linear(0, 1);
+        /// Whether the costs' weights come from their entropies or from the three options below.
+        weighting as "weighting": Weighting = Weighting::Manual;
+        /// The edge cost's weight, when `weighting` is `manual`.
+        edge as "edgeWeight": f64 = 0.0, linear(0, 1);
+        /// The stability cost's weight, when `weighting` is `manual`.
+        stability as "stabilityWeight": f64 = 0.0, linear(0, 1);
+        /// The learned cost's weight, when `weighting` is `manual`.
+        learned as "learnedWeight": f64 = 1.0, linear(0, 1);
+        /// Whether to pass each layer's cost map through the paper's 5×5 median.
+        median as "median": bool = false;
+    }
+}
+
+impl WeightingOptions {
+    fn manual_weights(&self) -> [f32; 3] {
+        [self.edge, self.stability, self.learned].map(|weight| weight as f32)
+    }
+
+    /// Whether a cost has any weight.
+    pub fn uses(&self, cost: Cost) -> bool {
+        match self.weighting {
+            Weighting::Manual => self.manual_weights()[cost as usize] > 0.0,
+            Weighting::Entropy | Weighting::Crossed => cost != Cost::Learned,
+        }
+    }
+}
+
+/// What each atom would pay, for each of its pixels, to take each layer.
+#[derive(Debug)]
+pub struct DataTerm {
+    /// For each layer, ω of each cost, in the order of [`Cost::ALL`].
+    pub weights: Vec<[f32; 3]>,
+    /// For each layer, what `detail` adds. All are 0 when it is 0.5.
+    pub tilts: Vec<f32>,
+    /// Σ ω Ψ + tilt, through the median if that is on.
+    pub combined: CostTable,
+}
+
+/// `terms` holds, in the order of [`Cost::ALL`], each cost that the options use.
+pub fn data_term(
+    volume: &Volume,
+    terms: &[Option<Arc<Term>>],
+    costs: CostOptions,
+    options: WeightingOptions,
+) -> DataTerm {
+    let layers = volume.layers.len();
+    let weights = match (options.weighting, terms) {
+        (Weighting::Entropy | Weighting::Crossed, [Some(edge), Some(stability), _]) => {
+            let [edge, stability] = [edge, stability]
+                .map(|term| Histogram::of_layers(&term.penalty, volume, costs.literal));
+            let crossed = costs.literal || options.weighting == Weighting::Crossed;
+            let pairs = edge
+                .iter()
+                .zip(&stability)
+                .map(|(edge, stability)| shares([edge.entropy(), stability.entropy()]));
+            pairs.map(|[e, s]| if crossed { [s, e, 0.0] } else { [e, s, 0.0] }).collect()
+        }
+        _ => vec![options.manual_weights(); layers],
+    };
+
+    // The tilt is never negative, so the combined cost is not either.
+    let slope = DETAIL_TILT * (2.0 * options.detail as f32 - 1.0);
+    let tilts: Vec<f32> = (0..layers)
+        .map(|layer| slope * layer as f32 / (layers.max(2) - 1) as f32 - slope.min(0.0))
+        .collect();
+    let combined = CostTable::from_fn(volume, |atom, layer| {
+        let weighted = terms
+            .iter()
+            .zip(weights[layer])
+            .filter_map(|(term, weight)| Some(weight * term.as_ref()?.penalty.row(atom)[layer]));
+        tilts[layer] + weighted.sum::<f32>()
+    });
+    DataTerm {
+        weights,
+        tilts,
+        combined: if options.median { median_filtered(&combined, volume) } else { combined },
+    }
+}
