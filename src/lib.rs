@@ -30,6 +30,7 @@ mod progress;
 mod raster;
 mod regions;
 mod truth;
+pub mod tuning;
 #[cfg(target_arch = "wasm32")]
 #[doc(hidden)]
 pub mod wasm;

@@ -12,6 +12,7 @@ mod zickler;
 use std::sync::OnceLock;
 
 use boundary::{Boundary, HumanBoundaries};
+pub(crate) use metric::mean;
 pub use metric::{Metric, Scores};
 use overlap::Overlay;
 pub use overlap::RegionScores;

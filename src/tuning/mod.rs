@@ -1,0 +1,18 @@
+//! Learning options from labelled pictures, by Zickler's genetic algorithm.
+
+mod example;
+mod objective;
+mod parameter_file;
+mod scenes;
+mod scoreboard;
+mod search;
+mod settings;
+mod space;
+mod tuner;
+
+pub use example::Example;
+pub use objective::Objective;
+pub use scenes::Scene;
+pub use scoreboard::Scoreboard;
+pub use settings::TuningSettings;
+pub use tuner::{Generation, Tuner};

@@ -1,0 +1,105 @@
+//! How a search runs.
+
+use serde_json::{Map, Value};
+
+use super::Objective;
+use super::space::Space;
+use crate::error::{Result, bail};
+use crate::options::OptionValue;
+use crate::pipeline::Options;
+
+/// The settings of a search. The defaults are the paper's.
+#[derive(Clone, Debug, PartialEq)]
+pub struct TuningSettings {
+    /// What to optimise.
+    pub objective: Objective,
+    /// The names of the options to tune. If it is empty, those of [`Options::usually_tuned`].
+    pub vary: Vec<String>,
+    /// How many individuals survive each generation, from 2 to 1,000.
+    pub population: u32,
+    /// Children in each generation, as a share of the population.
+    pub crossover: f64,
+    /// Mutants in each generation, as a share of the population.
+    pub mutation: f64,
+    /// How many generations follow the first, random one; at most 10,000.
+    pub generations: u32,
+    /// A training score that is good enough to stop at.
+    pub target: Option<f64>,
+    /// The same seed gives the same search, on any number of threads.
+    pub seed: u32,
+}
+
+impl Default for TuningSettings {
+    fn default() -> Self {
+        Self {
+            objective: Objective::Fitness,
+            vary: Vec::new(),
+            population: 8,
+            crossover: 0.8,
+            mutation: 0.8,
+            generations: 30,
+            target: None,
+            seed: 1,
+        }
+    }
+}
+
+impl TuningSettings {
+    /// Reads any of the fields from a JSON object. An error names the key.
+    pub fn from_json(object: &Map<String, Value>) -> Result<Self> {
+        let mut settings = Self::default();
+        for (name, value) in object {
+            let number = || value.as_f64();
+            let whole = || number().filter(|&n| n == f64::from(n as u32)).map(|n| n as u32);
+            let names = || value.as_array()?.iter().map(|n| Some(n.as_str()?.into())).collect();
+            let read = match name.as_str() {
+                "objective" => Objective::from_json(value).map(|v| settings.objective = v),
+                "vary" => Option::map(names(), |v| settings.vary = v),
+                "population" => whole().map(|v| settings.population = v),
+                "crossover" => number().map(|v| settings.crossover = v),
+                "mutation" => number().map(|v| settings.mutation = v),
+                "generations" => whole().map(|v| settings.generations = v),
+                "target" => number().map(|v| settings.target = Some(v)),
+                "seed" => whole().map(|v| settings.seed = v),
+                _ => bail!(BadOption, "unknown tuning setting `{name}`"),
+            };
+            if read.is_none() {
+                bail!(BadOption, "the tuning setting `{name}` cannot be {value}");
+            }
+        }
+        Ok(settings)
+    }
+
+    /// Fails if a search from `baseline` could not run with these settings.
+    pub fn check(&self, baseline: &Options) -> Result<()> {
+        self.space(baseline.clone()).map(drop)
+    }
+
+    pub(super) fn space(&self, baseline: Options) -> Result<Space> {
+        let highest_score = if self.objective == Objective::Voi { 64.0 } else { 1.0 };
+        for (name, value, min, max) in [
+            ("population", f64::from(self.population), 2.0, 1000.0),
+            ("crossover", self.crossover, 0.0, 1.0),
+            ("mutation", self.mutation, 0.0, 1.0),
+            ("generations", f64::from(self.generations), 0.0, 10_000.0),
+            ("target", self.target.unwrap_or(0.0), 0.0, highest_score),
+        ] {
+            if !(min..=max).contains(&value) {
+                bail!(BadOption, "`{name}` must be from {min} to {max}, not {value}");
+            }
+        }
+        let usual: Vec<_> = baseline.usually_tuned().into_iter().map(String::from).collect();
+        Space::new(baseline, if self.vary.is_empty() { &usual } else { &self.vary })
+    }
+}
+
+impl Options {
+    /// The options that a search from these varies unless it is told otherwise: σ, k and min for
+    /// plain Felzenszwalb, and those that set the scale of the result for the full pipeline.
+    pub fn usually_tuned(&self) -> Vec<&'static str> {
+        let is_plain = !self.uses("detail");
+        let of_kernel = ["k", "bandwidth", "threshold", "minSize"];
+        let others: &[_] = if is_plain { &["sigma"] } else { &["detail", "spread", "mergeBelow"] };
+        others.iter().copied().chain(of_kernel).filter(|name| self.uses(name)).collect()
+    }
+}
