@@ -51,6 +51,11 @@ impl LabelFolder {
         Ok(Self { root, files })
     }
 
+    /// Every label file that was found, of any picture.
+    pub fn all_files(&self) -> impl Iterator<Item = &Path> {
+        self.files.values().flatten().map(|(_, path)| path.as_path())
+    }
+
     /// The label files of `picture`, in order of their paths. Having none is an error.
     pub fn files(&self, picture: &Path) -> Result<Vec<&Path>> {
         let stem = stem(picture);

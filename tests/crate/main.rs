@@ -1,3 +1,5 @@
 //! Tests of the crate from outside. They are one binary, which links once.
 
 mod bsds_metrics;
+#[cfg(feature = "cli")]
+mod cli;

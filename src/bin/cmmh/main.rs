@@ -1,0 +1,58 @@
+//! The command `cmmh`: arguments and files only.
+
+mod batch;
+mod eval;
+mod files;
+mod meter;
+mod options;
+mod segment;
+mod tune;
+
+use std::io::{self, ErrorKind};
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand, value_parser};
+
+type Error = Box<dyn std::error::Error + Send + Sync>;
+type Result<T> = std::result::Result<T, Error>;
+
+/// Segments pictures by cost minimisation of multiple hypotheses.
+#[derive(Parser)]
+#[command(version)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+    /// How many threads to use [default: one for each core]
+    #[arg(long, global = true, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Segment pictures, and write their label maps or other formats
+    Segment(segment::Arguments),
+    /// Score a preset, or a folder of label maps, against human labels
+    Eval(eval::Arguments),
+    /// Learn the options that suit some labelled pictures
+    Tune(tune::Arguments),
+}
+
+fn run(Arguments { command, threads }: Arguments) -> Result<()> {
+    rayon::ThreadPoolBuilder::new().num_threads(threads.unwrap_or(0).into()).build_global()?;
+    match command {
+        Command::Segment(arguments) => segment::run(&arguments),
+        Command::Eval(arguments) => eval::run(&arguments),
+        Command::Tune(arguments) => tune::run(&arguments),
+    }
+}
+
+fn main() -> ExitCode {
+    let Err(error) = run(Arguments::parse()) else {
+        return ExitCode::SUCCESS;
+    };
+    // A reader such as `head` that has seen enough needs no complaint.
+    if error.downcast_ref().is_none_or(|e: &io::Error| e.kind() != ErrorKind::BrokenPipe) {
+        eprintln!("error: {error}");
+    }
+    ExitCode::FAILURE
+}

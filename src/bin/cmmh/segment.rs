@@ -1,0 +1,76 @@
+//! `cmmh segment`.
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use cmmh::Picture;
+use cmmh::editing::Mask;
+use cmmh::export::{Export, Format};
+
+use crate::Result;
+use crate::batch::{self, Input};
+use crate::files::{ContourMaps, Writer, named_after, prepare_folder};
+use crate::options::{OptionFlags, one_of};
+
+#[derive(Args)]
+pub struct Arguments {
+    /// The pictures
+    #[arg(required = true, value_name = "IMAGE")]
+    pictures: Vec<PathBuf>,
+    /// The folder to write to: STEM.labels.png for each picture, unless --format says otherwise
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    /// What to write; separate several with commas
+    #[arg(long = "format", value_name = "NAME", value_delimiter = ',', default_value = "labels")]
+    #[arg(value_parser = one_of::<Format>(&Format::ALL.map(Format::name)))]
+    formats: Vec<Format>,
+    /// For mask and cutout: select the segment at this pixel. Repeat it to select more
+    #[arg(long, value_name = "X,Y", value_parser = point)]
+    #[arg(required_if_eq_any = [("formats", "mask"), ("formats", "cutout")])]
+    select: Vec<[usize; 2]>,
+    /// Crop a mask or a cut-out to the selection
+    #[arg(long, requires = "select")]
+    crop: bool,
+    #[command(flatten)]
+    contour_maps: ContourMaps,
+    #[command(flatten)]
+    flags: OptionFlags,
+}
+
+fn point(text: &str) -> Result<[usize; 2]> {
+    let (x, y) = text.split_once(',').ok_or("give a column and a row, such as 120,45")?;
+    Ok([x.trim().parse()?, y.trim().parse()?])
+}
+
+pub fn run(arguments: &Arguments) -> Result<()> {
+    let Arguments { pictures, out, formats, select, crop, contour_maps, flags } = arguments;
+    let options = flags.options(contour_maps.are_given())?;
+    if !select.is_empty() && !formats.iter().any(|format| format.needs_selection()) {
+        return Err("--select needs --format mask or --format cutout".into());
+    }
+    prepare_folder(out)?;
+    let maps = pictures.iter().filter_map(|picture| contour_maps.file_of(picture));
+    let inputs =
+        pictures.iter().cloned().chain(maps).chain(flags.parameter_file().map(Path::to_owned));
+    let writer = Writer::sparing(inputs);
+
+    let segment = |Input { path, bytes, progress, .. }: Input| {
+        let files: Vec<_> = formats.iter().map(|f| named_after(path, out, f.suffix())).collect();
+        files.iter().try_for_each(|file| writer.check(file))?;
+        let mut session = contour_maps.session(path, Picture::decode(bytes)?)?;
+        let labels = session.run(&options, progress).labels()?;
+        let selection =
+            (!select.is_empty()).then(|| Mask::of_segments_at(&labels, select)).transpose()?;
+        let export = Export {
+            picture: session.picture(),
+            labels: &labels,
+            name: &path.file_name().unwrap_or_default().to_string_lossy(),
+            selection: selection.as_ref(),
+            crop: *crop,
+        };
+        // A format that cannot hold the labels must not cost the others.
+        let write = |(&format, file): (_, &PathBuf)| writer.write(file, &export.encode(format)?);
+        formats.iter().zip(&files).map(write).fold(Ok(()), Result::and)
+    };
+    batch::run(pictures, &options, segment).verdict()
+}

@@ -1,0 +1,140 @@
+use super::Folder;
+
+#[test]
+fn each_picture_gets_a_16_bit_label_map_named_after_it() {
+    let folder = Folder::new();
+    folder.halves("a.png", 20);
+    folder.halves("more/b.v2.bmp", 45);
+    folder.succeeds("segment a.png more/b.v2.bmp a.png --out new/out --preset untrained");
+    assert_eq!(folder.list("new/out"), ["a.labels.png", "b.v2.labels.png"]);
+    let image = image::open(folder.path("new/out/a.labels.png")).unwrap();
+    assert_eq!(image.color(), image::ColorType::L16);
+    assert_eq!(folder.labels("new/out/b.v2.labels.png").row(9)[44..46], [1, 2]);
+}
+
+#[test]
+fn the_threads_do_not_change_the_result() {
+    let folder = Folder::new();
+    folder.scenes(1);
+    folder.succeeds("segment 0.png --out one --preset untrained --threads 1");
+    folder.succeeds("segment 0.png --out three --preset untrained --threads 3");
+    assert_eq!(folder.read("one/0.labels.png"), folder.read("three/0.labels.png"));
+}
+
+#[test]
+fn every_format_is_written() {
+    let folder = Folder::new();
+    folder.halves("a.png", 20);
+    let formats = cmmh::export::Format::ALL.map(|format| format.name()).join(",");
+    folder.succeeds(&format!(
+        "segment a.png --out out --preset untrained --format {formats} --select 50,3 --crop"
+    ));
+    assert_eq!(folder.list("out").len(), cmmh::export::Format::ALL.len());
+    assert_eq!(folder.labels("out/a.mask.png").size(), (40, 40));
+    folder.fails("segment a.png --out out --format cutout", &["--select"]);
+    folder.fails("segment a.png --out out --format mask --select 60,0", &["a.png"]);
+}
+
+#[test]
+fn flags_change_a_parameter_file() {
+    let folder = Folder::new();
+    folder.halves("a.png", 10);
+    folder.write("p.json", include_str!("../../fixtures/parameters-v1.json"));
+    folder.succeeds("segment a.png --out kept --params p.json --sigma 0");
+    folder.succeeds("segment a.png --out merged --params p.json --sigma 0 --min-size 500");
+    assert_eq!(folder.labels("kept/a.labels.png").count(), 2);
+    assert_eq!(folder.labels("merged/a.labels.png").count(), 1);
+}
+
+#[test]
+fn a_bad_option_is_named_and_nothing_is_written() {
+    let folder = Folder::new();
+    folder.halves("a.png", 20);
+    let file = include_str!("../../fixtures/parameters-v1.json");
+    folder.write("unknown.json", file.replace("sigma", "sigam"));
+    folder.write("range.json", file.replace("940", "-940"));
+    for (flags, phrase) in [
+        ("--sigma -1", "`sigma`"),
+        ("--sigma NaN", "`sigma`"),
+        ("--min-size 1.5", "`minSize`"),
+        ("--sigam 1", "--sigma"),
+        ("--preset best", "felzenszwalb"),
+        ("--threads 0", "--threads"),
+        ("--params unknown.json", "`sigam`"),
+        ("--params range.json", "`k`"),
+        ("--params none.json", "none.json"),
+    ] {
+        folder.fails(&format!("segment a.png --out out {flags}"), &[phrase]);
+    }
+    assert!(!folder.path("out").exists());
+}
+
+#[test]
+fn a_supplied_contour_map_cuts_a_flat_picture() {
+    let folder = Folder::new();
+    folder.halves("a.png", 0);
+    folder.columns("maps/a.png", |x| if x == 30 { 255 } else { 0 });
+    let flags = "--preset untrained --kernel merge --hypotheses 1";
+    for map in ["maps", "maps/a.png"] {
+        folder.succeeds(&format!("segment a.png --out out {flags} --contour-map {map}"));
+        let labels = folder.labels("out/a.labels.png");
+        assert_eq!((labels.count(), labels.row(5)[27], labels.row(5)[33]), (2, 1, 2));
+    }
+    folder.scenes(1);
+    folder.fails("segment 0.png --out out --contour-map maps/a.png", &["maps/a.png", "60×40"]);
+}
+
+#[test]
+fn a_batch_carries_on_past_bad_files() {
+    let folder = Folder::new();
+    folder.halves("good.png", 20);
+    folder.write("cut.png", &folder.read("good.png")[..60]);
+    folder.write("page.jpg", "<html>Not found</html>");
+    folder.fails(
+        "segment cut.png page.jpg none.png good.png --out out --preset untrained",
+        &["cut.png: ", "page.jpg: ", "none.png: ", "3 of 4 pictures failed"],
+    );
+    assert_eq!(folder.list("out"), ["good.labels.png"]);
+}
+
+#[test]
+fn two_pictures_with_one_stem_do_not_overwrite_each_other() {
+    let folder = Folder::new();
+    folder.halves("x/a.png", 20);
+    folder.halves("y/a.bmp", 45);
+    folder.fails("segment x/a.png y/a.bmp --out out --preset untrained", &["y/a.bmp", "x/a.png"]);
+    assert_eq!(folder.labels("out/a.labels.png").row(0)[19..21], [1, 2]);
+}
+
+#[test]
+fn an_input_is_never_overwritten() {
+    let folder = Folder::new();
+    folder.halves("a.png", 20);
+    folder.halves("a.labels.png", 45);
+    let before = folder.read("a.labels.png");
+    folder.fails("segment a.png a.labels.png --out . --preset untrained", &["is an input"]);
+    assert_eq!(folder.read("a.labels.png"), before);
+    assert!(folder.path("a.labels.labels.png").exists());
+}
+
+#[test]
+fn labels_that_do_not_fit_a_png_are_an_error_and_leave_no_file() {
+    let folder = Folder::new();
+    let squares = |x: u32, y: u32| image::Luma([((x + y) % 2 * 255) as u8]);
+    image::ImageBuffer::from_fn(300, 300, squares).save(folder.path("a.png")).unwrap();
+    folder.fails(
+        "segment a.png --out out --preset felzenszwalb --sigma 0 --min-size 1 --format labels,npy",
+        &["90000 labels do not fit"],
+    );
+    assert_eq!(folder.list("out"), ["a.labels.npy"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn results_have_the_permissions_of_any_new_file() {
+    let folder = Folder::new();
+    folder.halves("a.png", 20);
+    folder.succeeds("segment a.png --out out --preset untrained");
+    let permissions = |name| folder.path(name).metadata().unwrap().permissions();
+    assert_eq!(permissions("out/a.labels.png"), permissions("a.png"));
+}
