@@ -2,12 +2,8 @@
 
 use std::array::from_fn;
 
-use crate::preprocess::{blur, to_lab};
+use crate::preprocess::{blur_octave, to_lab};
 use crate::raster::{Colour, Picture, Plane};
-
-pub fn knob(name: &str, default: f32) -> f32 {
-    std::env::var(name).map_or(default, |v| v.parse().unwrap())
-}
 
 /// The squared gradient of each lane.
 fn slopes(colours: &Plane<Colour>) -> Plane<Colour> {
@@ -25,32 +21,37 @@ fn slopes(colours: &Plane<Colour>) -> Plane<Colour> {
 }
 
 pub fn detect(picture: &Picture) -> Plane<f32> {
-    let mut colours = to_lab(picture);
-    let chroma = knob("G_CHROMA", 3.0);
-    let texture = knob("G_TEX", 12.0);
-    let fine = slopes(&blur(&colours, knob("G_S0", 0.8)));
-    for (colour, slope) in colours.values_mut().iter_mut().zip(fine.iter()) {
-        *colour = [
-            colour[0],
-            chroma * colour[1],
-            chroma * colour[2],
-            texture * libm::logf(1.0 + slope[0]),
-        ];
-    }
-    let mut total = fine.map(|s| (s[0] + chroma * chroma * (s[1] + s[2])).sqrt() * 2.0);
-    let w0 = knob("G_W0", 0.5);
-    total.values_mut().iter_mut().for_each(|v| *v *= w0);
-    for (sigma, weight) in [(knob("G_S1", 2.0), knob("G_W1", 0.5)), (knob("G_S2", 5.0), 1.0)] {
-        let slopes = slopes(&blur(&colours, sigma));
-        let t = f32::from(sigma > 3.0);
+    let chroma = 3.0;
+    let mut colours = to_lab(picture).map(|&[l, a, b, _]| [l, chroma * a, chroma * b, 0.0]);
+    let mut total = picture.map(|_| 0.0);
+    let texture = 12.0;
+    let weights = [1.7, 2.0, 8.0, 6.0];
+    let mut fine = total.clone();
+    let t1 = 0.1;
+    for (octave, weight) in weights.into_iter().enumerate() {
+        colours = blur_octave(&colours, octave);
+        let slopes = slopes(&colours);
+        let t = if octave == 1 { t1 } else { 1.0 };
         for (total, s) in total.values_mut().iter_mut().zip(slopes.iter()) {
-            *total += weight * 2.5 * sigma * (s[0] + s[1] + s[2] + t * s[3]).sqrt();
+            *total += weight * (s[0] + s[1] + s[2] + t * s[3]).sqrt();
+        }
+        if octave == 0 {
+            fine = total.clone();
+            for (colour, s) in colours.values_mut().iter_mut().zip(slopes.iter()) {
+                colour[3] = texture * s[0].sqrt().sqrt();
+            }
         }
     }
-    let busy = blur(&total.map(|&t| [t; 4]), knob("G_SB", 8.0));
-    let (floor, share) = (knob("G_FLOOR", 40.0), knob("G_SHARE", 2.0));
+    let (floor, share, fine_share) = (40.0, 1.0, 1.2);
+    let mut busy = Plane::from_rows(
+        total.width(),
+        total.iter().zip(fine.iter()).map(|(&t, &f)| [t, f, 0., 0.]).collect(),
+    );
+    for octave in 1..4 {
+        busy = blur_octave(&busy, octave);
+    }
     for (total, busy) in total.values_mut().iter_mut().zip(busy.iter()) {
-        let ratio = (*total / (floor + share * busy[0])).powi(2);
+        let ratio = (*total / (floor + share * busy[0] + fine_share * busy[1])).powi(2);
         *total = ratio / (1.0 + ratio);
     }
     total

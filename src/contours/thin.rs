@@ -1,9 +1,12 @@
 //! The binary contour map E_R of eq. 2.
 
+use std::f32::consts::FRAC_1_SQRT_2;
+
 use crate::raster::Plane;
 
-/// The four directions across a contour, and the inverse of each one's squared length.
-const ACROSS: [(isize, isize, f32); 4] = [(1, 0, 1.0), (0, 1, 1.0), (1, 1, 0.5), (1, -1, 0.5)];
+/// The four directions across a contour, and the inverse of each one's length.
+const ACROSS: [(isize, isize, f32); 4] =
+    [(1, 0, 1.0), (0, 1, 1.0), (1, 1, FRAC_1_SQRT_2), (1, -1, FRAC_1_SQRT_2)];
 
 /// Keeps the ridges whose √strength is 2.5 deviations above the mean, one pixel wide.
 pub fn thin(strength: &Plane<f32>) -> Plane<bool> {
@@ -18,7 +21,7 @@ pub fn thin(strength: &Plane<f32>) -> Plane<bool> {
     map
 }
 
-/// √strength where it peaks in the direction in which it bends most, and 0 elsewhere.
+/// √strength where it peaks in the direction in which it changes most, and 0 elsewhere.
 fn ridge_roots(strength: &Plane<f32>) -> Plane<f32> {
     let (width, height) = strength.size();
     Plane::par_rows(width, height, |y, row| {
@@ -31,9 +34,11 @@ fn ridge_roots(strength: &Plane<f32>) -> Plane<f32> {
             let here = at(0, 0);
             let (mut most, mut peaks) = (0.0, false);
             for (dx, dy, scale) in ACROSS {
-                let bend = (2.0 * here - at(2 * dx, 2 * dy) - at(-2 * dx, -2 * dy)) * scale;
-                if bend > most {
-                    (most, peaks) = (bend, here >= at(dx, dy) && here > at(-dx, -dy));
+                let change = ((here - at(2 * dx, 2 * dy)).abs()
+                    + (here - at(-2 * dx, -2 * dy)).abs())
+                    * scale;
+                if change > most {
+                    (most, peaks) = (change, here >= at(dx, dy) && here > at(-dx, -dy));
                 }
             }
             *root = if peaks { here.sqrt() } else { 0.0 };

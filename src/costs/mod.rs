@@ -55,13 +55,11 @@ impl Term {
         let penalty = if options.literal {
             let (least, most) =
                 raw.values().iter().fold((f32::MAX, f32::MIN), |(l, m), &v| (l.min(v), m.max(v)));
-            raw.map(|_, cost| if most > least { (most - cost) / (most - least) } else { 0.0 })
+            raw.map(|cost| if most > least { (most - cost) / (most - least) } else { 0.0 })
         } else {
             // As in the authors' program, where the penalty grows with the cost.
-            let deviations = raw.deviations(volume);
-            raw.map(|layer, cost| {
-                1.0 - libm::expf(-cost * cost / (2.0 * deviations[layer]).max(1e-6))
-            })
+            let scale = (2.0 * raw.deviation(volume)).max(1e-6);
+            raw.map(|cost| 1.0 - libm::expf(-cost * cost / scale))
         };
         Self { raw, penalty }
     }

@@ -31,26 +31,29 @@ impl CostTable {
         })
     }
 
-    /// Calls `f(layer, value)` for each.
-    pub(crate) fn map(&self, f: impl Fn(usize, f32) -> f32) -> Self {
-        let mut values = self.values.clone();
-        for row in values.chunks_exact_mut(self.layers) {
-            row.iter_mut().enumerate().for_each(|(layer, value)| *value = f(layer, *value));
-        }
-        Self { layers: self.layers, values }
+    /// Calls `f` on each value, but once only where an atom has one value in several layers running.
+    pub(crate) fn map(&self, f: impl Fn(f32) -> f32) -> Self {
+        let mut last = (f32::NAN, 0.0);
+        let mapped = |&value: &f32| {
+            if value != last.0 {
+                last = (value, f(value));
+            }
+            last.1
+        };
+        Self { layers: self.layers, values: self.values.iter().map(mapped).collect() }
     }
 
-    /// Each layer's standard deviation over the pixels.
-    pub(crate) fn deviations(&self, volume: &Volume) -> Vec<f32> {
-        let mut sums = vec![(0.0, 0.0); self.layers];
+    /// The standard deviation over every pixel of every layer.
+    pub(crate) fn deviation(&self, volume: &Volume) -> f32 {
+        let (mut mean, mut squares) = (0.0, 0.0);
         for (row, size) in self.rows().zip(volume.atom_sizes()) {
-            let share = f64::from(size) / volume.atoms.len() as f64;
-            for ((mean, squares), &value) in sums.iter_mut().zip(row) {
-                *mean += share * f64::from(value);
-                *squares += share * f64::from(value).powi(2);
+            let share = f64::from(size) / (volume.atoms.len() * self.layers) as f64;
+            for &value in row {
+                mean += share * f64::from(value);
+                squares += share * f64::from(value).powi(2);
             }
         }
-        sums.iter().map(|(mean, squares)| (squares - mean * mean).max(0.0).sqrt() as f32).collect()
+        (squares - mean * mean).max(0.0).sqrt() as f32
     }
 
     /// The number of layers.

@@ -32,8 +32,8 @@ options! {
         nodes as "nodes": Nodes = Nodes::Cells;
         /// What each unit of colour difference adds to the weight of an edge.
         colour_weight as "colourWeight": f64 = 4.0, linear(0, 8);
-        /// What a contour adds to the weight of an edge, up to four times.
-        contour_weight as "contourWeight": f64 = 200.0, linear(0, 500);
+        /// What a contour adds to the weight of an edge.
+        contour_weight as "contourWeight": f64 = 50.0, linear(0, 500);
     }
 }
 
@@ -92,13 +92,15 @@ impl Graph {
         Self::sorted(Shape::Grid { offsets, pixels: colours.len() }, weights.as_flattened())
     }
 
+    /// Neighbouring cells differ far more than neighbouring pixels, so here colour counts for a
+    /// hundredth, and one κ suits both graphs.
     pub fn of_cells(evidence: Evidence, options: GraphOptions) -> Self {
         let cells = Cells::new(evidence);
         let weight = |border: &crate::regions::Border| {
             let [a, b] = border.ends.map(|end| cells.graph.regions[end as usize].mean_colour());
             steps(
-                options.colour_weight as f32 * distance(a, b)
-                    + options.contour_weight as f32 * 4.0 * border.mean_contour(),
+                options.colour_weight as f32 * distance(a, b) / 100.0
+                    + options.contour_weight as f32 * border.mean_contour(),
             )
         };
         let weights: Vec<u16> = cells.graph.borders.iter().map(weight).collect();

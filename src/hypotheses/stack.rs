@@ -43,15 +43,6 @@ impl Stack {
         Self { groups: self.groups, layers }
     }
 
-    /// These layers and the other's by turns. The other has as many, or one fewer.
-    pub fn interleave(self, other: Self) -> Self {
-        let own = self.layers.len();
-        let Self { groups, layers } = self.chain(other);
-        let layers =
-            (0..layers.len()).map(|index| layers[index % 2 * own + index / 2].clone()).collect();
-        Self { groups, layers }
-    }
-
     /// The groups that lie in the same segment in every layer.
     pub fn classes(&self) -> Partition {
         let mut numbers = FxHashMap::default();

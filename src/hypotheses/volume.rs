@@ -8,7 +8,7 @@ use crate::regions::{Evidence, Partition, Region, RegionGraph, UnionFind, connec
 /// One hypothesis.
 #[derive(Debug)]
 pub struct Layer {
-    /// The kernel that made it. Never [`Kernel::Mixed`].
+    /// The kernel that made it.
     pub kernel: Kernel,
     /// Its κ, bandwidth or threshold.
     pub parameter: f64,
@@ -49,7 +49,8 @@ pub struct Volume {
 impl Volume {
     pub(super) fn new(
         stack: Stack,
-        schedule: &[(Kernel, f64)],
+        kernel: Kernel,
+        parameters: &[f64],
         graph: &Graph,
         evidence: Evidence,
     ) -> Self {
@@ -81,12 +82,12 @@ impl Volume {
         };
 
         let group_of_class = classes.one_of_each(&Vec::from_iter(0..stack.groups.count as u32));
-        let layer = |(layer, &(kernel, parameter)): (&Partition, _)| {
+        let layer = |(layer, &parameter): (&Partition, _)| {
             let segments =
                 layer.select(class_of_atom.iter().map(|&class| group_of_class[class as usize]));
             Layer { kernel, parameter, regions: graph.sum_regions(&segments), segments }
         };
-        Self { atoms, layers: stack.layers.iter().zip(schedule).map(layer).collect(), graph }
+        Self { atoms, layers: stack.layers.iter().zip(parameters).map(layer).collect(), graph }
     }
 
     /// The number of atoms.
@@ -109,10 +110,11 @@ impl Volume {
             Evidence { colours: &colours, contours: &colours.map(|_| 0.0), embedding: None };
         let groups = Partition::by_key(0..greys.len() as u32, greys.len());
         let layers = maps.iter().map(|map| Partition::by_key(map.iter().copied(), 1000)).collect();
-        let schedule = vec![(Kernel::Felzenszwalb, 1.0); maps.len()];
+        let parameters = vec![1.0; maps.len()];
         Self::new(
             Stack { groups, layers },
-            &schedule,
+            Kernel::Felzenszwalb,
+            &parameters,
             &Graph::of_pixels(&colours, None, Default::default()),
             evidence,
         )

@@ -113,7 +113,7 @@ impl Options {
 
     /// Whether an option has any effect, given the others: `bandwidth` has none without mean shift.
     pub fn uses(&self, name: &str) -> bool {
-        let runs = |kernel| self.hypotheses.schedule().iter().any(|layer| layer.0 == kernel);
+        let runs = |kernel| self.hypotheses.kernel == kernel;
         let (fuses, contours) =
             (self.hypotheses.count > 1, self.contours.detector != Detector::None);
         match name {
@@ -121,7 +121,7 @@ impl Options {
             "k" | "colourWeight" => runs(Kernel::Felzenszwalb),
             "contourWeight" => runs(Kernel::Felzenszwalb) && contours,
             "bandwidth" => runs(Kernel::MeanShift),
-            "threshold" => runs(Kernel::Merge),
+            "threshold" | "linkage" => runs(Kernel::Merge),
             "edgeWeight" | "stabilityWeight" | "learnedWeight" => {
                 fuses && self.weighting.weighting == Weighting::Manual
             }

@@ -4,7 +4,7 @@ use super::Options;
 use crate::contours::Detector;
 use crate::costs::{Weighting, WeightingOptions};
 use crate::fusion::FusionOptions;
-use crate::hypotheses::{GraphOptions, HypothesisOptions, Kernel, Nodes};
+use crate::hypotheses::{GraphOptions, HypothesisOptions, Kernel, Linkage, Nodes};
 use crate::options::choices;
 use crate::preprocess::{ColourOptions, ColourSpace};
 
@@ -62,8 +62,16 @@ fn paper() -> Options {
 }
 
 fn untrained() -> Options {
-    let mut options = paper();
+    let mut options = Options::default();
     options.contours.detector = Detector::Gradient;
+    options.hypotheses = HypothesisOptions {
+        linkage: Linkage::Colour,
+        threshold: 0.27,
+        spread: 1.8,
+        ..options.hypotheses
+    };
+    options.weighting = WeightingOptions { median: false, ..paper().weighting };
+    options.merging.merge_below = 0.0;
     options
 }
 

@@ -243,9 +243,9 @@ impl Run<'_> {
 
     /// The Felzenszwalb run of one layer, stopped after `edges` edges.
     pub fn replay(&mut self, layer: usize, edges: usize) -> Result<Replay> {
-        let Some(&(Kernel::Felzenszwalb, kappa)) =
-            self.session.options.hypotheses.schedule().get(layer)
-        else {
+        let options = self.session.options.hypotheses;
+        let kappa = options.parameters().get(layer).copied();
+        let (Kernel::Felzenszwalb, Some(kappa)) = (options.kernel, kappa) else {
             bail!(BadInput, "hypothesis {layer} was not made by the Felzenszwalb kernel");
         };
         Ok(hypotheses::replay(&*self.graph()?, self.working()?.width(), kappa, edges))

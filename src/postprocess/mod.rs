@@ -15,7 +15,7 @@ options! {
         /// Whether to join the pieces of one object that were taken from different hypotheses.
         join as "join": bool = true;
         /// Finally merges neighbours whose border's mean contour strength is below this.
-        merge_below as "mergeBelow": f64 = 0.2, linear(0, 1);
+        merge_below as "mergeBelow": f64 = 0.15, linear(0, 1);
     }
 }
 

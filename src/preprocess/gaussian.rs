@@ -4,23 +4,32 @@ use crate::raster::{Colour, Plane};
 
 /// Blurs all four lanes. `sigma` is positive.
 pub fn blur(colours: &Plane<Colour>, sigma: f32) -> Plane<Colour> {
-    let (width, height) = colours.size();
-    let radius = (4.0 * sigma).ceil() as usize;
-    let side = (1..=radius).map(|d| libm::expf(-0.5 * (d as f32 / sigma).powi(2)));
-    let mut taps: Vec<f32> = std::iter::once(1.0).chain(side).collect();
+    let side =
+        (1..=(4.0 * sigma).ceil() as usize).map(|d| libm::expf(-0.5 * (d as f32 / sigma).powi(2)));
+    let taps: Vec<f32> = std::iter::once(1.0).chain(side).collect();
     let total = 2.0 * taps.iter().sum::<f32>() - 1.0;
-    taps.iter_mut().for_each(|tap| *tap /= total);
+    filter(colours, &Vec::from_iter(taps.iter().map(|tap| tap / total)), 1)
+}
 
+/// One step of a cascade: octaves 0, 1, 2 and 3 in turn reach σ of about 1, 2.2, 4.6 and 9.2.
+pub fn blur_octave(colours: &Plane<Colour>, octave: usize) -> Plane<Colour> {
+    filter(colours, &[6.0 / 16.0, 4.0 / 16.0, 1.0 / 16.0], 1 << octave)
+}
+
+/// Filters down and across. `taps` is one side of the kernel, middle first, `step` pixels apart.
+fn filter(colours: &Plane<Colour>, taps: &[f32], step: usize) -> Plane<Colour> {
+    let (width, height) = colours.size();
+    let radius = (taps.len() - 1) * step;
     Plane::par_rows(width, height, |y, row| {
         let mut line = vec![[0.0; 4]; width + 2 * radius];
         let middle = &mut line[radius..radius + width];
-        convolve(middle, &taps, |d| {
-            [y.saturating_sub(d), (y + d).min(height - 1)].map(|y| colours.row(y))
+        convolve(middle, taps, |d| {
+            [y.saturating_sub(d * step), (y + d * step).min(height - 1)].map(|y| colours.row(y))
         });
         let (first, last) = (middle[0], middle[width - 1]);
         line[..radius].fill(first);
         line[radius + width..].fill(last);
-        convolve(row, &taps, |d| [&line[radius - d..], &line[radius + d..]]);
+        convolve(row, taps, |d| [&line[radius - d * step..], &line[radius + d * step..]]);
     })
 }
 

@@ -5,7 +5,7 @@ mod lab;
 mod smoother;
 mod working;
 
-pub use gaussian::blur;
+pub use gaussian::blur_octave;
 pub use lab::to_lab;
 pub use working::{WorkingOptions, over_grey, working_picture};
 
@@ -54,7 +54,7 @@ pub fn colours(
 ) -> Result<Plane<Colour>> {
     let mut colours = convert(picture, options.space);
     if options.sigma > 0.0 {
-        colours = blur(&colours, options.sigma as f32);
+        colours = gaussian::blur(&colours, options.sigma as f32);
     }
     if options.smoothing > 0.0 {
         colours = smoother::smooth(colours, picture, options.smoothing as f32, progress)?;

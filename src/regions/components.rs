@@ -12,9 +12,12 @@ pub fn runs(row: &[u32]) -> impl Iterator<Item = (Range<usize>, u32)> {
     let mut start = 0;
     std::iter::from_fn(move || {
         let value = *row.get(start)?;
-        let length = row[start..].iter().position(|&v| v != value).unwrap_or(row.len() - start);
-        start += length;
-        Some((start - length..start, value))
+        let first = start;
+        // Whole blocks are compared without a branch for each value.
+        let uniform = |block: &&[u32; 8]| block.iter().fold(true, |all, &v| all & (v == value));
+        start += 8 * row[start..].as_chunks().0.iter().take_while(uniform).count();
+        start += row[start..].iter().take_while(|&&v| v == value).count();
+        Some((first..start, value))
     })
 }
 
