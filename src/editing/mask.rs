@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::runs::LabelRuns;
 use crate::error::{Result, bail};
 use crate::raster::Plane;
 
@@ -67,8 +68,8 @@ pub struct Mask {
 impl Mask {
     /// The pixels of `plane` that are true.
     pub fn from_plane(plane: &Plane<bool>) -> Self {
-        let rows = plane.rows().zip(0..).flat_map(|(row, y)| runs_of_row(row, y));
-        Self::from_runs(plane.size(), rows.filter(|&(_, inside)| inside).map(|(run, _)| run))
+        let labels = LabelRuns::new(&plane.map(|&inside| u32::from(inside)));
+        Self::from_runs(plane.size(), labels.runs)
     }
 
     /// One value for each pixel of the picture.
@@ -97,6 +98,19 @@ impl Mask {
         }
         runs.shrink_to_fit();
         Self { width: size.0 as u32, height: size.1 as u32, runs }
+    }
+
+    pub(crate) fn from_unsorted(size: (usize, usize), mut runs: Vec<Run>) -> Self {
+        // The stable sort finds the stretches that are sorted already, and only merges them.
+        runs.sort();
+        Self::from_runs(size, runs)
+    }
+
+    pub(crate) fn paint(&self, plane: &mut Plane<u32>, value: u32) {
+        let width = plane.width();
+        for run in &self.runs {
+            plane.values_mut()[run.y as usize * width..][run.columns()].fill(value);
+        }
     }
 
     /// The width and height of the picture.
@@ -147,10 +161,7 @@ impl Mask {
     }
 
     pub(crate) fn union(&self, other: &Self) -> Self {
-        let mut runs = [self.runs(), other.runs()].concat();
-        // The stable sort finds the two sorted halves and merges them in one pass.
-        runs.sort();
-        Self::from_runs(self.size(), runs)
+        Self::from_unsorted(self.size(), [self.runs(), other.runs()].concat())
     }
 
     pub(crate) fn intersection(&self, other: &Self) -> Self {
@@ -176,20 +187,6 @@ impl Mask {
         }
         Self::from_runs(self.size(), gaps)
     }
-}
-
-/// The runs of equal values in row `y`.
-pub(crate) fn runs_of_row<T: Copy + Eq>(row: &[T], y: u32) -> impl Iterator<Item = (Run, T)> {
-    let mut end = 0;
-    std::iter::from_fn(move || {
-        let start = end;
-        let value = *row.get(start)?;
-        // Runs are long, and a block with no early exit compiles to a few vector instructions.
-        let uniform = |block: &&[T; 16]| block.iter().fold(true, |all, &v| all & (v == value));
-        end += 16 * row[start..].as_chunks().0.iter().take_while(uniform).count();
-        end += row[end..].iter().take_while(|&&other| other == value).count();
-        Some((Run { y, start: start as u32, end: end as u32 }, value))
-    })
 }
 
 #[cfg(test)]

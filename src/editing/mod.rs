@@ -1,13 +1,33 @@
 //! From segments to the masks that a user wants: selections, objects, classes, undo, saved work.
+//!
+//! Start at [`Workspace`].
 
+mod choices;
+mod classes;
 mod counts;
+mod drawing;
+mod history;
+mod ladder;
 mod mask;
+mod merge;
 mod outline;
 mod runs;
+mod saved;
+mod selection;
+mod sheet;
 #[cfg(test)]
 pub(crate) mod testing;
+#[cfg(test)]
+mod tests;
+mod workspace;
 
-pub(crate) use mask::runs_of_row;
+pub use choices::Choices;
+pub use classes::Class;
+pub use drawing::Point;
 pub use mask::{Mask, Rect};
 pub use outline::{Polygon, Ring};
 pub(crate) use runs::LabelRuns;
+pub use saved::{SAVED_VERSION, SavedWork};
+pub use selection::{Mode, Tool};
+pub use sheet::{Object, Sheet};
+pub use workspace::Workspace;

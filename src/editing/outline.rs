@@ -2,6 +2,7 @@
 
 use super::mask::{Mask, Run, overlaps};
 use super::runs::LabelRuns;
+use crate::regions::UnionFind;
 
 /// The corners `[x, y]` of a closed line. The first is not repeated at the end.
 pub type Ring = Vec<[u32; 2]>;
@@ -23,24 +24,20 @@ impl Mask {
         path(&self.polygons(), 0)
     }
 
+    /// The same as [`path`](Self::path), and then a rougher one that is quicker to draw: it stays
+    /// within about a thousandth of the picture's longer side.
+    pub fn paths(&self) -> [String; 2] {
+        let (polygons, (width, height)) = (self.polygons(), self.size());
+        [0, width.max(height) as u32 / 1000].map(|tolerance| path(&polygons, tolerance))
+    }
+
     fn pieces(&self) -> Vec<(u32, Mask)> {
         let runs = self.runs();
-        let mut parents: Vec<u32> = (0..runs.len() as u32).collect();
-        overlaps(runs, runs, 1, |above, below| {
-            let (a, b) = (root(&mut parents, above), root(&mut parents, below));
-            parents[a.max(b)] = a.min(b) as u32;
-        });
-        let labels = (0..runs.len()).map(|run| root(&mut parents, run) as u32).collect();
+        let mut sets = UnionFind::new(runs.len());
+        overlaps(runs, runs, 1, |above, below| sets.union(above as u32, below as u32));
+        let labels = sets.partition().parts;
         LabelRuns { size: self.size(), runs: runs.to_vec(), labels }.masks()
     }
-}
-
-fn root(parents: &mut [u32], mut run: usize) -> usize {
-    while parents[run] as usize != run {
-        parents[run] = parents[parents[run] as usize];
-        run = parents[run] as usize;
-    }
-    run
 }
 
 /// The rings of one 4-connected piece.
@@ -92,7 +89,7 @@ fn trace(runs: &[Run]) -> Polygon {
 }
 
 /// SVG path data that skips each corner within `tolerance` pixels of the last one drawn.
-pub(crate) fn path(polygons: &[Polygon], tolerance: u32) -> String {
+fn path(polygons: &[Polygon], tolerance: u32) -> String {
     let mut data = String::new();
     for ring in polygons.iter().flatten() {
         let mut pen = ring[0];

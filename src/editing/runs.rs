@@ -1,12 +1,15 @@
 //! A label map as runs, from which masks are cut without touching its pixels again.
 
+use std::ops::Range;
+
 use rayon::prelude::*;
 
-use super::mask::{Mask, Run, overlaps, runs_of_row};
+use super::mask::{Mask, Run, overlaps};
 use crate::error::{Result, bail};
 use crate::raster::{LabelMap, Plane};
+use crate::regions::runs;
 
-/// Sorted runs, each with a label. Pixels of label 0 are in none.
+/// Sorted runs, each with a label.
 pub(crate) struct LabelRuns {
     pub size: (usize, usize),
     pub runs: Vec<Run>,
@@ -14,14 +17,33 @@ pub(crate) struct LabelRuns {
 }
 
 impl LabelRuns {
+    /// Pixels of label 0 are in no run.
     pub fn new(map: &Plane<u32>) -> Self {
-        let rows: Vec<Vec<(Run, u32)>> = (0..map.height())
-            .into_par_iter()
-            .with_min_len(64)
-            .map(|y| runs_of_row(map.row(y), y as u32).filter(|&(_, label)| label != 0).collect())
-            .collect();
+        let row = |y: usize| -> Vec<(Run, u32)> {
+            let run = |span: Range<usize>| Run {
+                y: y as u32,
+                start: span.start as u32,
+                end: span.end as u32,
+            };
+            let labelled = runs(map.row(y)).filter(|&(_, label)| label != 0);
+            labelled.map(|(span, label)| (run(span), label)).collect()
+        };
+        let rows: Vec<_> = (0..map.height()).into_par_iter().with_min_len(64).map(row).collect();
         let (runs, labels) = rows.into_iter().flatten().unzip();
         Self { size: map.size(), runs, labels }
+    }
+
+    /// Appends a run, or lengthens the last if that is the same.
+    pub fn push(&mut self, run: Run, label: u32) {
+        match self.runs.last_mut().zip(self.labels.last()) {
+            Some((last, &same)) if same == label && (last.y, last.end) == (run.y, run.start) => {
+                last.end = run.end;
+            }
+            _ => {
+                self.runs.push(run);
+                self.labels.push(label);
+            }
+        }
     }
 
     /// The pixels whose label is `wanted`.

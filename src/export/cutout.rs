@@ -1,9 +1,10 @@
 //! A selection as a mask, or as a piece of the photograph.
 
 use super::png::{self, Content};
-use crate::editing::{Mask, Rect, runs_of_row};
+use crate::editing::{Mask, Rect};
 use crate::error::{Result, bail};
 use crate::raster::Picture;
+use crate::regions::runs;
 
 /// The smoothing reaches one pixel further for this many along the picture's longer side: a large
 /// photograph is softer, pixel for pixel, and its borders have longer steps.
@@ -101,13 +102,13 @@ impl<'a> Feather<'a> {
         let gain = 255.0 * STEEPNESS / (tent_sum * tent_sum) as f32;
         let offset = 128.0 - 255.0 * STEEPNESS / 2.0;
         let mut cover: i32 = steps[..radius].iter().sum();
-        for (run, step) in runs_of_row(&steps[radius..radius + width], 0) {
+        for (span, step) in runs(bytemuck::cast_slice(&steps[radius..radius + width])) {
             if step == 0 {
-                alphas[run.columns()].fill((cover as f32 * gain + offset) as u8);
+                alphas[span].fill((cover as f32 * gain + offset) as u8);
                 continue;
             }
-            for alpha in &mut alphas[run.columns()] {
-                cover += step;
+            for alpha in &mut alphas[span] {
+                cover += step as i32;
                 *alpha = (cover as f32 * gain + offset) as u8;
             }
         }

@@ -11,19 +11,23 @@
 //! # Ok::<(), cmmh::Error>(())
 //! ```
 
+mod archive;
 mod coco;
 mod cutout;
 mod format;
 mod labels;
+mod objects;
 mod pictures;
 mod png;
 mod segments;
 mod vector;
 
+pub use archive::Archive;
 pub use coco::Coco;
 pub use cutout::{cutout_png, mask_png};
 pub use format::Format;
 pub use labels::{label_npy, label_png};
+pub use objects::objects;
 pub use segments::{Segment, segments};
 
 use crate::editing::Mask;

@@ -2,9 +2,9 @@
 
 use super::png::{self, Content};
 use super::{check_fit, segments};
-use crate::editing::runs_of_row;
 use crate::error::Result;
 use crate::raster::{LabelMap, Picture};
+use crate::regions::runs;
 
 const LINE_COLOUR: [u8; 4] = [255, 221, 0, 255];
 /// Lines gain a pixel of width for this many along the picture's longer side, so that they show
@@ -16,13 +16,13 @@ pub(super) fn mean_png(picture: &Picture, labels: &LabelMap) -> Result<Vec<u8>> 
     let segments = segments(picture, labels)?;
     png::encode(picture.size(), Content::Flat(picture.profile()), &mut |y, row| {
         let row = row.as_chunks_mut().0;
-        for (run, label) in runs_of_row(labels.row(y), y as u32) {
+        for (span, label) in runs(labels.row(y)) {
             let Ok(index) = segments.binary_search_by_key(&label, |segment| segment.label) else {
                 continue;
             };
             let [red, green, blue] = segments[index].colour;
             let colour = u32::from_le_bytes([red, green, blue, 0]);
-            for (pixel, &own) in row[run.columns()].iter_mut().zip(&picture.row(y)[run.columns()]) {
+            for (pixel, &own) in row[span.clone()].iter_mut().zip(&picture.row(y)[span]) {
                 *pixel = (colour | u32::from_le_bytes(own) & 0xff00_0000).to_le_bytes();
             }
         }
@@ -42,8 +42,8 @@ pub(super) fn outline_png(picture: &Picture, labels: &LabelMap) -> Result<Vec<u8
         for (((pixel, &own), a), b) in row.iter_mut().zip(picture.row(y)).zip(above).zip(below) {
             *pixel = if a == b { own } else { LINE_COLOUR };
         }
-        for (run, _) in runs_of_row(labels.row(y), y as u32).skip(1) {
-            let border = run.start as usize;
+        for (span, _) in runs(labels.row(y)).skip(1) {
+            let border = span.start;
             row[border.saturating_sub(before)..(border + after).min(width)].fill(LINE_COLOUR);
         }
     })

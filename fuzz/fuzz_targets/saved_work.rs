@@ -1,0 +1,25 @@
+//! Saved work, as a file and as a bare manifest, which no checksum guards.
+
+#![no_main]
+
+use cmmh::editing::{SavedWork, Workspace};
+use cmmh::export::{self, Format};
+
+fn saved(work: &Workspace) -> Vec<u8> {
+    work.save(&vec![0; work.sheets().len()], Default::default()).unwrap()
+}
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    let opened = SavedWork::open(bytes, bytes.len() as u64).map(|file| file.workspace);
+    let Ok(mut work) = opened.or_else(|_| SavedWork::restore(bytes)) else { return };
+    let file = saved(&work);
+    let copy = SavedWork::open(&file, file.len() as u64).unwrap().workspace;
+    assert_eq!(saved(&copy), file);
+
+    _ = work.merge(&copy);
+    for sheet in work.sheets().filter(|sheet| sheet.size().0 * sheet.size().1 < 1 << 16) {
+        for format in Format::ALL {
+            _ = export::objects(&work, sheet.id(), format);
+        }
+    }
+});

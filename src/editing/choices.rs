@@ -1,0 +1,123 @@
+//! The segments that a user can point at: the result's, and those of every hypothesis.
+
+use rustc_hash::FxHashMap;
+
+use super::mask::{Mask, overlaps};
+use super::runs::LabelRuns;
+use crate::error::Result;
+use crate::pipeline::Run;
+use crate::raster::Plane;
+
+/// The full-size picture cut into *pieces* that neither the result nor any hypothesis divides.
+///
+/// Making it costs about as much as the result's last stage. After that, no selection touches the
+/// picture's pixels, so keep it while the result stays the same.
+pub struct Choices {
+    /// Labelled with pieces, from 0.
+    pub(super) pieces: LabelRuns,
+    /// The pixels in each piece.
+    pub(super) areas: Vec<u32>,
+    /// Each piece's segment in the result.
+    pub(super) result: Vec<u32>,
+    /// Each piece's segment in each hypothesis.
+    pub(super) layers: Vec<Vec<u32>>,
+}
+
+impl Choices {
+    /// For the result and the hypotheses of a run.
+    pub fn new(run: &mut Run<'_>) -> Result<Self> {
+        let (labels, volume) = (run.labels()?, run.volume()?);
+        let layers: Vec<_> = volume.layers.iter().map(|layer| &layer.segments.parts[..]).collect();
+        Ok(Self::from_maps(&labels, &run.full_atoms()?, &layers))
+    }
+
+    /// `atoms` counts from 1, and each layer gives the segment of each atom.
+    pub(super) fn from_maps(labels: &Plane<u32>, atoms: &Plane<u32>, layers: &[&[u32]]) -> Self {
+        let (labels, atoms) = (LabelRuns::new(labels), LabelRuns::new(atoms));
+        let (mut runs, mut owners) = (Vec::new(), Vec::new());
+        overlaps(&labels.runs, &atoms.runs, 0, |i, j| {
+            runs.push(labels.runs[i].common(atoms.runs[j]));
+            owners.push((labels.labels[i], atoms.labels[j] - 1));
+        });
+        absorb_slivers(&runs, &mut owners);
+
+        let mut numbers = FxHashMap::default();
+        let (mut distinct, mut areas) = (Vec::new(), Vec::new());
+        let mut pieces = LabelRuns { size: labels.size, runs: Vec::new(), labels: Vec::new() };
+        for (&run, &owner) in runs.iter().zip(&owners) {
+            let piece = *numbers.entry(owner).or_insert_with(|| {
+                distinct.push(owner);
+                areas.push(0);
+                distinct.len() as u32 - 1
+            });
+            areas[piece as usize] += run.len();
+            pieces.push(run, piece);
+        }
+        let of_atoms = |layer: &&[u32]| distinct.iter().map(|o| layer[o.1 as usize]).collect();
+        Self {
+            pieces,
+            areas,
+            result: distinct.iter().map(|owner| owner.0).collect(),
+            layers: layers.iter().map(of_atoms).collect(),
+        }
+    }
+
+    /// The picture's width and height.
+    pub fn size(&self) -> (usize, usize) {
+        self.pieces.size
+    }
+
+    /// How many pixels of each piece a mask covers.
+    pub(super) fn covered(&self, mask: &Mask) -> Vec<u32> {
+        let LabelRuns { runs, labels, .. } = &self.pieces;
+        let mut covered = vec![0; self.areas.len()];
+        overlaps(runs, mask.runs(), 0, |i, j| {
+            covered[labels[i] as usize] += runs[i].common(mask.runs()[j]).len();
+        });
+        covered
+    }
+}
+
+/// Gives each run that lies outside its atom's segment the atom beside it.
+///
+/// The result's borders and the atoms' are fitted to the picture separately, and differ by a pixel
+/// here and there. Left alone, those slivers would stay behind when a hypothesis's segment is taken
+/// out of one of the result's.
+fn absorb_slivers(runs: &[super::mask::Run], owners: &mut [(u32, u32)]) {
+    // An atom's home is the label that holds most of it, found by Boyer and Moore's vote.
+    let mut homes =
+        vec![(0, 0); owners.iter().map(|owner| owner.1 as usize + 1).max().unwrap_or(0)];
+    for (run, &(label, atom)) in runs.iter().zip(&*owners) {
+        let (home, lead) = &mut homes[atom as usize];
+        if *home == label {
+            *lead += run.len();
+        } else {
+            *home = if run.len() > *lead { label } else { *home };
+            *lead = lead.abs_diff(run.len());
+        }
+    }
+    let at_home = |(label, atom): (u32, u32)| homes[atom as usize].0 == label;
+    let rightwards = (1..runs.len()).map(|i| (i - 1, i));
+    for (from, to) in rightwards.clone().chain(rightwards.rev().map(|(left, right)| (right, left)))
+    {
+        let beside = runs[from].y == runs[to].y && owners[from].0 == owners[to].0;
+        if beside && !at_home(owners[to]) && at_home(owners[from]) {
+            owners[to] = owners[from];
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::testing::numbered;
+    use super::*;
+
+    #[test]
+    fn atoms_give_way_to_the_borders_of_the_result() {
+        let labels = numbered(&["1111222", "1111222"]);
+        let atoms = numbered(&["1123333", "1122233"]);
+        let choices = Choices::from_maps(&labels, &atoms, &[&[7, 8, 9]]);
+        assert_eq!((choices.areas, choices.result), (vec![4, 4, 6], vec![1, 1, 2]));
+        assert_eq!(choices.layers, [[7, 8, 9]]);
+    }
+}

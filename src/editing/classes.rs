@@ -1,0 +1,109 @@
+//! The list of classes that all pictures share.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::sheet::Sheet;
+use super::workspace::{Step, Workspace, take_id};
+use crate::error::{Result, bail};
+
+/// Each new class takes the next of these, which stand apart from one another on a photograph.
+const PALETTE: [[u8; 3]; 10] = [
+    [236, 64, 96],
+    [40, 180, 250],
+    [250, 200, 40],
+    [60, 205, 120],
+    [175, 110, 250],
+    [255, 135, 40],
+    [30, 215, 205],
+    [250, 130, 210],
+    [170, 215, 50],
+    [90, 115, 250],
+];
+
+/// A kind of object.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Class {
+    /// Unique in the workspace, and never used again.
+    pub id: u32,
+    /// Unique in the workspace.
+    pub name: String,
+    /// Red, green and blue.
+    pub colour: [u8; 3],
+}
+
+/// The name without space around it, if it is fit for a list and for XML.
+pub(super) fn checked_name(name: &str) -> Result<&str> {
+    let name = name.trim();
+    let unprintable = |c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}');
+    if name.is_empty() || name.contains(unprintable) {
+        bail!(BadInput, "a class needs a name of one line, not {name:?}");
+    }
+    Ok(name)
+}
+
+impl Workspace {
+    /// The class with the given id.
+    pub fn class(&self, id: u32) -> Result<&Class> {
+        match self.classes().iter().find(|class| class.id == id) {
+            Some(class) => Ok(class),
+            None => bail!(BadInput, "there is no class {id}"),
+        }
+    }
+
+    /// The id of the class with this name, which is added if it is new.
+    pub fn add_class(&mut self, name: &str) -> Result<u32> {
+        let name = checked_name(name)?;
+        if let Some(class) = self.classes().iter().find(|class| class.name == name) {
+            return Ok(class.id);
+        }
+        let id = take_id(&mut self.next.class)?;
+        let colour = PALETTE[(id as usize - 1) % PALETTE.len()];
+        let classes = [self.classes(), &[Class { id, name: name.to_owned(), colour }]].concat();
+        self.commit(Step { classes: Some(classes), sheets: Vec::new() });
+        Ok(id)
+    }
+
+    /// Gives a class a name that no other has.
+    pub fn rename_class(&mut self, id: u32, name: &str) -> Result<()> {
+        let name = checked_name(name)?;
+        if self.classes().iter().any(|class| class.name == name && class.id != id) {
+            bail!(BadInput, "there is already a class named {name:?}");
+        }
+        self.replace_class(Class { name: name.to_owned(), ..*self.class(id)? });
+        Ok(())
+    }
+
+    /// Gives a class another colour.
+    pub fn recolour_class(&mut self, id: u32, colour: [u8; 3]) -> Result<()> {
+        self.replace_class(Class { colour, ..self.class(id)?.clone() });
+        Ok(())
+    }
+
+    /// Removes a class. Its objects stay, with none.
+    pub fn remove_class(&mut self, id: u32) -> Result<()> {
+        self.class(id)?;
+        let classes = self.classes().iter().filter(|class| class.id != id).cloned().collect();
+        let affected =
+            self.sheets().filter(|sheet| sheet.objects.iter().any(|o| o.class == Some(id)));
+        let without_class = |sheet: &Arc<Sheet>| {
+            let mut sheet = Sheet::clone(sheet);
+            for object in &mut sheet.objects {
+                object.class.take_if(|class| *class == id);
+            }
+            (sheet.id, Some(sheet.into()))
+        };
+        self.commit(Step { classes: Some(classes), sheets: affected.map(without_class).collect() });
+        Ok(())
+    }
+
+    fn replace_class(&mut self, changed: Class) {
+        if !self.classes().contains(&changed) {
+            let latest =
+                |class: &Class| if class.id == changed.id { &changed } else { class }.clone();
+            let classes = self.classes().iter().map(latest).collect();
+            self.commit(Step { classes: Some(classes), sheets: Vec::new() });
+        }
+    }
+}

@@ -1,0 +1,300 @@
+//! Many pictures' work, and the edits that change it.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::choices::Choices;
+use super::classes::Class;
+use super::drawing::{self, Point};
+use super::history::History;
+use super::ladder::Ladder;
+use super::mask::Mask;
+use super::selection::{Mode, Selection, Tool};
+use super::sheet::{Object, Sheet};
+use crate::error::{Result, bail};
+use crate::raster::Picture;
+
+/// How many of the latest gestures can still grow and shrink when undo returns to them.
+const LADDERS_KEPT: usize = 8;
+
+/// Ids stay below this, so that they fit the signed integers of any program that reads them.
+pub(super) const ID_LIMIT: u32 = i32::MAX as u32;
+
+/// The ids that come next. Undo does not turn them back, so no id ever means two things.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct NextIds {
+    pub picture: u32,
+    pub class: u32,
+    pub object: u32,
+}
+
+pub(super) fn take_id(next: &mut u32) -> Result<u32> {
+    if *next >= ID_LIMIT {
+        bail!(TooLarge, "this workspace has used up its ids");
+    }
+    *next += 1;
+    Ok(*next - 1)
+}
+
+#[derive(Default)]
+pub(super) struct State {
+    pub classes: Vec<Class>,
+    /// In rising order of id.
+    pub sheets: Vec<Arc<Sheet>>,
+}
+
+/// New values for some parts of the [`State`]. A sheet of `None` is a picture that is not there.
+pub(super) struct Step {
+    pub classes: Option<Vec<Class>>,
+    pub sheets: Vec<(u32, Option<Arc<Sheet>>)>,
+}
+
+impl State {
+    /// Takes the step's values and leaves the old ones in it. Gives the first picture concerned.
+    fn swap(&mut self, step: &mut Step) -> Option<u32> {
+        if let Some(classes) = &mut step.classes {
+            std::mem::swap(&mut self.classes, classes);
+        }
+        for (id, sheet) in &mut step.sheets {
+            let place = self.sheets.partition_point(|sheet| sheet.id < *id);
+            let present = self.sheets.get(place).is_some_and(|sheet| sheet.id == *id);
+            let old = present.then(|| self.sheets.remove(place));
+            if let Some(new) = std::mem::replace(sheet, old) {
+                self.sheets.insert(place, new);
+            }
+        }
+        step.sheets.first().map(|(id, _)| *id).filter(|_| step.classes.is_none())
+    }
+}
+
+/// Pictures' selections and objects, one list of classes, and one history of undo.
+///
+/// Pictures, objects and classes are named by ids that count from 1. An edit that fails changes
+/// nothing.
+///
+/// ```
+/// use cmmh::editing::{Choices, Mode, Tool, Workspace};
+/// use cmmh::{Options, Picture, Preset, Progress, Session};
+///
+/// let mut session = Session::new(Picture::from_rgba(8, 8, vec![255; 256])?);
+/// let options = Options::new(Preset::Untrained);
+/// let choices = Choices::new(&mut session.run(&options, Progress::default()))?;
+///
+/// let mut work = Workspace::default();
+/// let picture = work.add_picture("wall.png", choices.size())?;
+/// work.select(picture, &choices, Tool::Click, &[[3.0, 4.0]], Mode::Replace)?;
+/// let wall = work.add_class("wall")?;
+/// work.keep(picture, Some(wall))?;
+/// assert_eq!(work.sheet(picture)?.objects()[0].mask.area(), 64);
+/// # Ok::<(), cmmh::Error>(())
+/// ```
+pub struct Workspace {
+    state: State,
+    pub(crate) next: NextIds,
+    history: History<Step>,
+    ladders: VecDeque<Arc<Ladder>>,
+}
+
+impl Default for Workspace {
+    fn default() -> Self {
+        Self::of(State::default(), NextIds { picture: 1, class: 1, object: 1 })
+    }
+}
+
+impl Workspace {
+    pub(super) fn of(state: State, next: NextIds) -> Self {
+        Self { state, next, history: History::default(), ladders: VecDeque::new() }
+    }
+
+    /// The classes, oldest first.
+    pub fn classes(&self) -> &[Class] {
+        &self.state.classes
+    }
+
+    /// The work on each picture, oldest first. An edit replaces the sheets that it changes.
+    pub fn sheets(&self) -> std::slice::Iter<'_, Arc<Sheet>> {
+        self.state.sheets.iter()
+    }
+
+    /// The work on one picture.
+    pub fn sheet(&self, picture: u32) -> Result<&Sheet> {
+        match self.state.sheets.binary_search_by_key(&picture, |sheet| sheet.id) {
+            Ok(place) => Ok(&self.state.sheets[place]),
+            Err(_) => bail!(BadInput, "there is no picture {picture}"),
+        }
+    }
+
+    /// Adds a picture of the given upright size, and gives its id. This is not a step of undo.
+    pub fn add_picture(&mut self, name: &str, size: (usize, usize)) -> Result<u32> {
+        Picture::check_size(size.0, size.1)?;
+        let id = take_id(&mut self.next.picture)?;
+        let selection = Selection::of(Mask::empty(size));
+        let sheet = Sheet { id, name: name.to_owned(), selection, objects: Vec::new() };
+        self.state.sheets.push(sheet.into());
+        Ok(id)
+    }
+
+    /// Removes a picture and the work on it.
+    pub fn remove_picture(&mut self, picture: u32) -> Result<()> {
+        self.sheet(picture)?;
+        self.commit(Step { classes: None, sheets: vec![(picture, None)] });
+        Ok(())
+    }
+
+    /// Selects the segments that a gesture points at.
+    pub fn select(
+        &mut self,
+        picture: u32,
+        choices: &Choices,
+        tool: Tool,
+        points: &[Point],
+        mode: Mode,
+    ) -> Result<()> {
+        let sheet = self.sheet(picture)?;
+        sheet.selection().check_size(choices.size())?;
+        let (selection, ladder) = sheet.selection.picked(choices, tool, points, mode)?;
+        self.ladders.truncate(LADDERS_KEPT - 1);
+        self.ladders.push_front(ladder);
+        self.reselect(picture, selection)
+    }
+
+    /// Moves the last click, stroke or lasso on to the next larger choice among the hypotheses.
+    pub fn grow(&mut self, picture: u32) -> Result<()> {
+        self.step(picture, true)
+    }
+
+    /// Moves it to the next smaller choice.
+    pub fn shrink(&mut self, picture: u32) -> Result<()> {
+        self.step(picture, false)
+    }
+
+    /// Paints a line with a round brush, whatever the segments. One point makes a dot.
+    pub fn brush(&mut self, picture: u32, points: &[Point], radius: f64, mode: Mode) -> Result<()> {
+        self.paint(picture, drawing::line(self.sheet(picture)?.size(), points, radius)?, mode)
+    }
+
+    /// Selects the pixels of any mask.
+    pub fn paint(&mut self, picture: u32, mask: Mask, mode: Mode) -> Result<()> {
+        let sheet = self.sheet(picture)?;
+        mask.check_size(sheet.size())?;
+        self.reselect(picture, sheet.selection.painted(mask, mode))
+    }
+
+    /// Selects what was not selected.
+    pub fn invert(&mut self, picture: u32) -> Result<()> {
+        self.paint(picture, self.sheet(picture)?.selection().complement(), Mode::Replace)
+    }
+
+    /// Selects nothing.
+    pub fn clear(&mut self, picture: u32) -> Result<()> {
+        self.paint(picture, Mask::empty(self.sheet(picture)?.size()), Mode::Replace)
+    }
+
+    /// Turns the selection into a new object, and gives its id.
+    pub fn keep(&mut self, picture: u32, class: Option<u32>) -> Result<u32> {
+        class.map(|class| self.class(class)).transpose()?;
+        let mut sheet = self.sheet(picture)?.clone();
+        let mask = sheet.take_selection()?;
+        let id = take_id(&mut self.next.object)?;
+        sheet.objects.push(Object { id, class, mask });
+        self.commit_sheet(sheet);
+        Ok(id)
+    }
+
+    /// Selects an object's pixels: to export it, to correct it, or to combine it with others.
+    pub fn select_object(&mut self, object: u32, mode: Mode) -> Result<()> {
+        let (sheet, place) = self.find(object)?;
+        self.paint(sheet.id, Mask::clone(&sheet.objects[place].mask), mode)
+    }
+
+    /// Turns the selection into an object's new shape. The object keeps its id and class.
+    pub fn reshape(&mut self, object: u32) -> Result<()> {
+        let (mut sheet, place) = self.find(object)?;
+        sheet.objects[place].mask = sheet.take_selection()?;
+        self.commit_sheet(sheet);
+        Ok(())
+    }
+
+    /// Gives an object another class, or none.
+    pub fn classify(&mut self, object: u32, class: Option<u32>) -> Result<()> {
+        class.map(|class| self.class(class)).transpose()?;
+        let (mut sheet, place) = self.find(object)?;
+        if std::mem::replace(&mut sheet.objects[place].class, class) != class {
+            self.commit_sheet(sheet);
+        }
+        Ok(())
+    }
+
+    /// Removes an object.
+    pub fn remove_object(&mut self, object: u32) -> Result<()> {
+        let (mut sheet, place) = self.find(object)?;
+        sheet.objects.remove(place);
+        self.commit_sheet(sheet);
+        Ok(())
+    }
+
+    /// Whether there is an edit to take back.
+    pub fn can_undo(&self) -> bool {
+        self.history.can_undo()
+    }
+
+    /// Whether there is an edit to make again.
+    pub fn can_redo(&self) -> bool {
+        self.history.can_redo()
+    }
+
+    /// Takes back the last edit, if any. Gives the picture that it was in, unless it was of classes.
+    pub fn undo(&mut self) -> Option<u32> {
+        self.state.swap(self.history.undo()?)
+    }
+
+    /// The reverse of [`undo`](Self::undo).
+    pub fn redo(&mut self) -> Option<u32> {
+        self.state.swap(self.history.redo()?)
+    }
+
+    /// A copy of the sheet that holds an object, and the object's place in it.
+    fn find(&self, object: u32) -> Result<(Sheet, usize)> {
+        for sheet in self.sheets() {
+            if let Some(place) = sheet.objects.iter().position(|other| other.id == object) {
+                return Ok((Sheet::clone(sheet), place));
+            }
+        }
+        bail!(BadInput, "there is no object {object}")
+    }
+
+    fn step(&mut self, picture: u32, grow: bool) -> Result<()> {
+        let selection = self.sheet(picture)?.selection.stepped(grow);
+        selection.map_or(Ok(()), |selection| self.reselect(picture, selection))
+    }
+
+    /// A gesture that changes no pixel can still be grown, but undo would seem to do nothing, so it
+    /// is not a step.
+    fn reselect(&mut self, picture: u32, selection: Selection) -> Result<()> {
+        let old = self.sheet(picture)?;
+        let unchanged = selection.mask == old.selection.mask;
+        let sheet = Sheet { selection, ..old.clone() };
+        if unchanged {
+            self.state
+                .swap(&mut Step { classes: None, sheets: vec![(picture, Some(sheet.into()))] });
+        } else {
+            self.commit_sheet(sheet);
+        }
+        Ok(())
+    }
+
+    fn commit_sheet(&mut self, sheet: Sheet) {
+        self.commit(Step { classes: None, sheets: vec![(sheet.id, Some(sheet.into()))] });
+    }
+
+    pub(super) fn commit(&mut self, mut step: Step) {
+        // Every object's mask was once a selection, and was counted then.
+        let sheets = step.sheets.iter().filter_map(|(_, sheet)| sheet.as_ref());
+        let bytes =
+            sheets.map(|s| size_of_val(s.selection().runs()) + size_of_val(s.objects())).sum();
+        self.state.swap(&mut step);
+        self.history.record(step, bytes);
+    }
+}

@@ -1,0 +1,78 @@
+// The page's copy of a workspace, which outlives the workers. The worker reports what each edit
+// has changed, and leaves out the shapes that it has sent before.
+
+import type {
+  ObjectClass,
+  SavedPicture,
+  SavedWork,
+  Shape,
+  WorkPicture,
+  WorkState,
+} from "./editing-types.js";
+
+/** @internal */
+export interface PictureUpdate extends Omit<WorkPicture, "file" | "selection" | "objects"> {
+  selection?: Shape;
+  objects: { id: number; class: number | null; shape?: Shape }[];
+}
+
+/** @internal */
+export interface Update extends Pick<SavedWork, "version" | "next"> {
+  canUndo: boolean;
+  canRedo: boolean;
+  /** Only if they have changed. */
+  classes?: ObjectClass[];
+  /** The ids of all pictures. */
+  order: Uint32Array;
+  changed: PictureUpdate[];
+}
+
+/** @internal */
+export class Mirror {
+  state: WorkState = { classes: [], pictures: [], canUndo: false, canRedo: false };
+  /** By id. Those of removed pictures stay, since undo can bring them back. */
+  readonly files = new Map<number, Blob>();
+  #head?: Pick<SavedWork, "version" | "next">;
+  readonly #records = new WeakMap<WorkPicture, SavedPicture>();
+
+  apply({ version, next, canUndo, canRedo, classes, order, changed }: Update): void {
+    const pictures = new Map(this.state.pictures.map((picture) => [picture.id, picture]));
+    for (const update of changed) {
+      const before = pictures.get(update.id);
+      const shapes = new Map(before?.objects.map(({ id, shape }) => [id, shape]));
+      pictures.set(update.id, {
+        ...update,
+        file: this.files.get(update.id)!,
+        selection: update.selection ?? before!.selection,
+        objects: update.objects.map((object) => ({
+          ...object,
+          shape: object.shape ?? shapes.get(object.id)!,
+        })),
+      });
+    }
+    this.#head = { version, next };
+    this.state = {
+      classes: classes ?? this.state.classes,
+      pictures: Array.from(order, (id) => pictures.get(id)!),
+      canUndo,
+      canRedo,
+    };
+  }
+
+  /** Nothing before the first update. */
+  saved(): SavedWork | undefined {
+    const { classes, pictures } = this.state;
+    return this.#head && { ...this.#head, classes, pictures: pictures.map((p) => this.#record(p)) };
+  }
+
+  #record(picture: WorkPicture): SavedPicture {
+    const { id, name, file, width, height, selection, objects } = picture;
+    const record = this.#records.get(picture) ?? {
+      ...{ id, name, file, width, height },
+      selection: selection.runs,
+      objects: objects.map(({ shape, ...object }) => ({ ...object, mask: shape.runs })),
+    };
+    this.#records.set(picture, record);
+    return record;
+  }
+}
