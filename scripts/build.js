@@ -11,7 +11,8 @@ import { parseArgs } from "node:util";
 import * as esbuild from "esbuild";
 
 import { writeOptions } from "./options.js";
-import { root, run } from "./shell.js";
+import { emptyFolder, filesIn, root, run } from "./shell.js";
+import { buildSite } from "./site.js";
 import { buildWasm } from "./wasm.js";
 
 const { values: flags } = parseArgs({
@@ -24,8 +25,6 @@ const { values: flags } = parseArgs({
 
 process.chdir(root);
 const GENERATED = "www/lib/generated";
-/** What the package's script fetches at run time. */
-const RUNTIME_FILES = ["worker.js", "plain.wasm", "threads.wasm", "weights.safetensors"];
 
 /** @satisfies {esbuild.BuildOptions} */
 const BUNDLE = {
@@ -37,24 +36,16 @@ const BUNDLE = {
   logLevel: "warning",
 };
 
-/** @param {string} folder */
-function empty(folder) {
-  fs.rmSync(folder, { recursive: true, force: true });
-  fs.mkdirSync(folder, { recursive: true });
-}
-
 async function generate() {
   const threads = buildWasm("threads", flags.dev ? "wasm-dev" : "wasm");
   const plain = flags.dev ? threads : buildWasm("plain", "wasm");
-  empty(GENERATED);
+  emptyFolder(GENERATED);
   for (const [variant, built] of Object.entries({ threads, plain })) {
     const folder = join(GENERATED, variant);
     fs.cpSync(built, folder, { recursive: true });
-    // These are wasm-bindgen-rayon's helpers, which www/lib/worker/pool.ts replaces.
-    for (const snippet of fs.readdirSync(folder, { recursive: true, encoding: "utf8" })) {
-      if (snippet.endsWith("workerHelpers.js")) {
-        fs.writeFileSync(join(folder, snippet), "export function startWorkers() {}\n");
-      }
+    // Node could not load wasm-bindgen-rayon's helpers, and the bundle has `ownPool` instead.
+    for (const helpers of filesIn(folder).filter((name) => name.endsWith("workerHelpers.js"))) {
+      fs.writeFileSync(join(folder, helpers), "export function startWorkers() {}\n");
     }
   }
   await writeOptions(join(root, GENERATED));
@@ -70,7 +61,7 @@ const ownPool = {
 };
 
 async function buildPackage() {
-  empty("pkg");
+  emptyFolder("pkg");
   await esbuild.build({
     ...BUNDLE,
     entryPoints: { worker: "www/lib/worker/main.ts" },
@@ -93,25 +84,6 @@ async function buildPackage() {
   if (!flags.dev) run(process.execPath, ["node_modules/typescript/bin/tsc", "-p", "www/lib"]);
 }
 
-async function buildSite() {
-  empty("dist");
-  await esbuild.build({
-    ...BUNDLE,
-    entryPoints: ["www/app/main.tsx"],
-    outdir: "dist",
-    splitting: true,
-    sourcemap: flags.dev,
-    alias: { cmmh: "./pkg/index.js" },
-    // Every browser that runs the page reads WOFF2, so KaTeX's other fonts are left out.
-    loader: { ".woff2": "file", ".woff": "empty", ".ttf": "empty", ".svg": "text" },
-  });
-  fs.copyFileSync("www/app/index.html", "dist/index.html");
-  if (fs.existsSync("www/app/public")) fs.cpSync("www/app/public", "dist", { recursive: true });
-  for (const name of RUNTIME_FILES) {
-    if (fs.existsSync(join("pkg", name))) fs.copyFileSync(join("pkg", name), join("dist", name));
-  }
-}
-
 if (!flags["keep-wasm"]) await generate();
 await buildPackage();
-if (!flags["package-only"] && fs.existsSync("www/app/main.tsx")) await buildSite();
+if (!flags["package-only"] && fs.existsSync("www/app/main.tsx")) await buildSite(BUNDLE);

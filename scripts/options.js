@@ -26,10 +26,12 @@ export async function writeOptions(generated) {
   const wasm = await import(pathToFileURL(join(generated, "plain/cmmh.js")).href);
   wasm.initSync({ module: readFileSync(join(generated, "plain/cmmh_bg.wasm")) });
   /** @type {Spec[]} */
-  const specs = wasm.optionSpecs?.() ?? [
-    { name: "contours", doc: "", stage: "contours", kind: {type: "choice", values: ["learned"]} },
-  ];
-  const presets = wasm.presets?.() ?? { default: { contours: "learned" } };
+  const specs = wasm.optionSpecs();
+  /** @type {[string, object][]} */
+  const entries = Object.entries(wasm.presets());
+  const presets = Object.fromEntries(
+    entries.map(([name, values]) => [name, { ...values, preset: undefined }]),
+  );
 
   const source = `// Written by scripts/options.js from the options' declarations in Rust.
 

@@ -1,6 +1,7 @@
 // What every script needs: the project's folders, and running other programs.
 
 import { spawnSync } from "node:child_process";
+import { mkdirSync, readdirSync, rmSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -38,4 +39,19 @@ export function run(program, args, options = {}) {
 export function ask(program, args) {
   const result = spawnSync(program, args, { cwd: root, encoding: "utf8" });
   return result.status === 0 ? result.stdout.trim() : undefined;
+}
+
+/** @param {string} folder */
+export function emptyFolder(folder) {
+  rmSync(folder, { recursive: true, force: true });
+  mkdirSync(folder, { recursive: true });
+}
+
+/**
+ * The files in a folder and below it, in order, by their paths from that folder.
+ * @param {string} folder
+ */
+export function filesIn(folder) {
+  const names = readdirSync(folder, { recursive: true, encoding: "utf8" });
+  return names.filter((name) => statSync(join(folder, name)).isFile()).sort();
 }

@@ -1,4 +1,4 @@
-// Serves the built site, on the port in PORT or else on 8080 if that is free.
+// Serves the built site, on the port in PORT or else on 2017 if that is free.
 
 import { join } from "node:path";
 
@@ -8,5 +8,5 @@ import { root } from "./shell.js";
 const site = { "/": join(root, "dist") };
 const { url } = process.env.PORT
   ? await serve(site, { port: Number(process.env.PORT) })
-  : await serve(site, { port: 8080 }).catch(() => serve(site));
+  : await serve(site, { port: 2017 }).catch(() => serve(site));
 console.log(`The page is at ${url}`);

@@ -3,9 +3,9 @@
 import { createHash } from "node:crypto";
 import * as fs from "node:fs";
 import { homedir } from "node:os";
-import { join } from "node:path";
+import { join, sep } from "node:path";
 
-import { cache, root, run } from "./shell.js";
+import { cache, filesIn, root, run } from "./shell.js";
 import { TARGET, wasmBindgen, wasmEnvironment } from "./toolchain.js";
 
 /** @typedef {"threads" | "plain"} Variant */
@@ -55,14 +55,11 @@ export function cargoWasm(variant, [subcommand = "build", ...args], env = {}) {
 }
 
 function hashOfInputs() {
-  const sources = fs
-    .readdirSync(join(root, "src"), { recursive: true, encoding: "utf8" })
-    .map((name) => join("src", name))
-    .filter(
-      (path) => !path.startsWith(join("src", "bin")) && fs.statSync(join(root, path)).isFile(),
-    );
+  const sources = filesIn(join(root, "src"))
+    .filter((name) => !name.startsWith(`bin${sep}`))
+    .map((name) => join("src", name));
   const hash = createHash("sha256");
-  for (const path of ["Cargo.toml", "Cargo.lock", "scripts/wasm.js", ...sources.sort()]) {
+  for (const path of ["Cargo.toml", "Cargo.lock", "scripts/wasm.js", ...sources]) {
     hash.update(path).update(fs.readFileSync(join(root, path)));
   }
   return hash.digest("hex").slice(0, 16);

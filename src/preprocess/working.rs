@@ -2,10 +2,7 @@
 
 use std::sync::Arc;
 
-use fast_image_resize::images::{Image, ImageRef};
-use fast_image_resize::{FilterType, PixelType, ResizeAlg, ResizeOptions, Resizer};
-
-use crate::error::{Error, ErrorCode, Result};
+use crate::error::Result;
 use crate::options::options;
 use crate::raster::Picture;
 
@@ -36,23 +33,11 @@ impl WorkingOptions {
 /// Shrinks a picture to the working size and lays it over grey.
 pub fn working_picture(picture: &Arc<Picture>, options: WorkingOptions) -> Result<Arc<Picture>> {
     let (width, height) = options.size_of(picture.size());
-    let opaque = picture.rows().all(|row| row.iter().fold(255, |all, pixel| all & pixel[3]) == 255);
+    let opaque = picture.is_opaque();
     if opaque && (width, height) == picture.size() {
         return Ok(picture.clone());
     }
-    let failed = |cause: &dyn std::error::Error| {
-        Error::new(ErrorCode::BadInput, format!("cannot resize: {cause}"))
-    };
-    let (full_width, full_height) = (picture.width() as u32, picture.height() as u32);
-    let source = ImageRef::new(full_width, full_height, picture.rgba(), PixelType::U8x4)
-        .map_err(|e| failed(&e))?;
-    let mut target = Image::new(width as u32, height as u32, PixelType::U8x4);
-    // With `use_alpha` the filter weighs by alpha, so hidden colours cannot bleed.
-    let filter = ResizeOptions::new().resize_alg(ResizeAlg::Convolution(FilterType::CatmullRom));
-    Resizer::new()
-        .resize(&source, &mut target, &filter.use_alpha(!opaque))
-        .map_err(|e| failed(&e))?;
-    let mut rgba = target.into_vec();
+    let mut rgba = picture.resample((0, 0), picture.size(), (width, height), !opaque)?;
     rgba.as_chunks_mut().0.iter_mut().for_each(|pixel| *pixel = over_grey(*pixel));
     Picture::from_rgba(width, height, rgba).map(Arc::new)
 }

@@ -2,9 +2,14 @@
 
 mod decode;
 mod labels;
+#[cfg(any(target_arch = "wasm32", test))]
+mod means;
 mod picture;
 mod plane;
+mod resize;
 
 pub use labels::LabelMap;
+#[cfg(target_arch = "wasm32")]
+pub(crate) use means::ColourSums;
 pub use picture::{MAX_PICTURE_PIXELS, Picture};
 pub use plane::{Colour, Plane};

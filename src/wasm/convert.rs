@@ -1,11 +1,13 @@
 //! Rust values to and from JavaScript's.
 
-use js_sys::{Array, Float32Array, Object, Reflect, Uint8Array, Uint32Array};
+use js_sys::{Array, Float32Array, Object, Reflect, Uint8Array, Uint8ClampedArray, Uint32Array};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
+use web_sys::ImageData;
 
-use crate::{Error, ErrorCode, LabelMap, Result};
+use crate::error::bail;
+use crate::{Error, ErrorCode, LabelMap, Picture, Result};
 
 /// A function that returns our `Result` throws an `Error` with a `code`.
 impl From<Error> for JsValue {
@@ -34,6 +36,19 @@ pub(super) fn set(object: &Object, key: &str, value: &JsValue) {
     Reflect::set(object, &key.into(), value).expect_throw("a new object takes any key");
 }
 
+/// A property's value, or `undefined` if there is none or `object` is no object.
+pub(super) fn get(object: &JsValue, key: &str) -> JsValue {
+    Reflect::get(object, &key.into()).unwrap_or_default()
+}
+
+/// A count or an index. As a `usize` parameter, 1.5 would pass for 1 and NaN for 0.
+pub(super) fn whole(value: &JsValue, name: &str) -> Result<usize> {
+    match value.as_f64() {
+        Some(number) if number >= 0.0 && number == number.trunc() => Ok(number as usize),
+        _ => bail!(BadInput, "`{name}` must be a whole number, 0 or more"),
+    }
+}
+
 /// A field of an [`object!`]. Slices of numbers are copied out of wasm memory as typed arrays.
 pub(super) trait Field {
     fn field(&self) -> JsValue;
@@ -58,6 +73,7 @@ fields! {
     f64 => |value| *value,
     str => |value| value,
     JsValue => |value| value,
+    Option<JsValue> => |value| value.clone(),
     [u8] => |values| Uint8Array::from(values),
     [u32] => |values| Uint32Array::from(values),
     [f32] => |values| Float32Array::from(values),
@@ -83,4 +99,11 @@ pub(super) fn segmentation(labels: &LabelMap) -> JsValue {
         "count": labels.count(),
         "labels": labels.labels(),
     }
+}
+
+/// A copy of a picture. An `ImageData` cannot be a view of shared memory.
+pub(super) fn image_data(picture: &Picture) -> Result<ImageData> {
+    let rgba = Uint8ClampedArray::from(picture.rgba());
+    ImageData::new_with_js_u8_clamped_array(&rgba, picture.width() as u32)
+        .map_err(|_| Error::new(ErrorCode::TooLarge, "the browser refuses so large a picture"))
 }

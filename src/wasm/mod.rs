@@ -1,8 +1,11 @@
 //! What the package's worker calls. Only conversion happens here.
 
 mod convert;
+mod options;
 mod picture;
+mod results;
 mod runtime;
+mod session;
 
 #[cfg(feature = "threads")]
 pub use wasm_bindgen_rayon::init_thread_pool;

@@ -67,3 +67,26 @@ export function failure(promise) {
     ({ code, message }) => ({ code, message }),
   );
 }
+
+/** Which of the promises about labels a result breaks, if any. */
+export function brokenGuarantee({ width, height, count, labels }, image) {
+  if (width !== image.width || labels.length !== width * height || height !== image.height) {
+    return "the size differs";
+  }
+  const seen = new Uint8Array(labels.length);
+  let regions = 0;
+  for (let start = 0; start < labels.length; start++) {
+    if ((labels[start] === 0) !== (image.data[4 * start + 3] === 0)) return "0 is not transparent";
+    if (seen[start] || labels[start] === 0) continue;
+    if (labels[start] !== ++regions) return `region ${regions} has the label ${labels[start]}`;
+    for (const stack = [start]; stack.length > 0;) {
+      const i = stack.pop();
+      if (seen[i] || labels[i] !== regions) continue;
+      seen[i] = 1;
+      stack.push(i - width, i + width);
+      if (i % width > 0) stack.push(i - 1);
+      if (i % width < width - 1) stack.push(i + 1);
+    }
+  }
+  if (regions !== count) return `${regions} regions are counted as ${count}`;
+}

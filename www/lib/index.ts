@@ -17,3 +17,5 @@ export type * from "./results.js";
 export { createSegmenter, type Segmenter, type SegmenterOptions, type Stats } from "./segmenter.js";
 export type { Session, ViewOptions } from "./session.js";
 export type { Source } from "./source.js";
+export { CmmhViewer, type ViewerEvents } from "./viewer/element.js";
+export { configureViewers } from "./viewer/pool.js";

@@ -2,7 +2,13 @@ import { Channel } from "./channel.js";
 import { Engine } from "./engine.js";
 import { CmmhError } from "./errors.js";
 import { Files, type FileUrls } from "./files.js";
-import { type Control, type Options, type SegmentOptions, type Settings, splitOptions } from "./options.js";
+import {
+  type Control,
+  type Options,
+  type SegmentOptions,
+  type Settings,
+  splitOptions,
+} from "./options.js";
 import type { Segmentation } from "./results.js";
 import { Session } from "./session.js";
 import { movableParts, type Source, withSnapshot } from "./source.js";

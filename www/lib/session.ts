@@ -111,7 +111,11 @@ export class Session {
     this.channel.release(this.handle);
   }
 
-  #stage<T>(name: string, options: SegmentOptions | undefined, ...args: unknown[]): Promise<T> {
+  async #stage<T>(
+    name: keyof WasmSession & string,
+    options: SegmentOptions | undefined,
+    ...args: unknown[]
+  ): Promise<T> {
     const [settings, control] = splitOptions(options);
     return this.channel.call("stage", [this.handle, name, settings, args], control) as Promise<T>;
   }

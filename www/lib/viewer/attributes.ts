@@ -1,0 +1,45 @@
+// A viewer's attributes as options and view names.
+
+import { CmmhError } from "../errors.js";
+import { type Options, optionSpecs } from "../options.js";
+import { type ViewName, VIEWS } from "./views.js";
+
+const USUAL_VIEWS = "result outlines hypotheses edge stability combined winner";
+
+function attributeFor(option: string): string {
+  return option.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`);
+}
+
+/** @internal One attribute for each option: `minSize` is `min-size`. */
+export function optionAttributes(): string[] {
+  return ["preset", ...optionSpecs.map(({ name }) => attributeFor(name))];
+}
+
+/** @internal Text that does not fit its option stays text, so that the error can quote it. */
+export function optionsOf(element: Element): Options {
+  const options: Record<string, unknown> = { preset: element.getAttribute("preset") ?? undefined };
+  for (const { name, kind } of optionSpecs) {
+    const text = element.getAttribute(attributeFor(name))?.trim();
+    if (text === undefined) continue;
+    if (kind.type === "number" && text !== "" && Number.isFinite(Number(text))) {
+      options[name] = Number(text);
+    } else if (kind.type === "flag" && ["", "true", "false"].includes(text)) {
+      options[name] = text !== "false";
+    } else {
+      options[name] = text;
+    }
+  }
+  return options;
+}
+
+/** @internal The views on offer, and the one to show. */
+export function viewsOf(element: Element): { offered: ViewName[]; current: ViewName } {
+  const offered = (element.getAttribute("views")?.trim() || USUAL_VIEWS).split(/[\s,]+/);
+  const current = element.getAttribute("view") ?? offered[0];
+  for (const name of [...offered, current]) {
+    if (Object.hasOwn(VIEWS, name)) continue;
+    const known = Object.keys(VIEWS).join(", ");
+    throw new CmmhError("bad-option", `unknown view \`${name}\`: choose from ${known}`);
+  }
+  return { offered: offered as ViewName[], current: current as ViewName };
+}

@@ -1,0 +1,317 @@
+import { type CmmhError, explain } from "../errors.js";
+import type { Options } from "../options.js";
+import type { Segment, Segmentation } from "../results.js";
+import type { Session } from "../session.js";
+import type { Source } from "../source.js";
+import { optionAttributes, optionsOf, viewsOf } from "./attributes.js";
+import { buildParts, element, show } from "./parts.js";
+import { joinPool, leavePool } from "./pool.js";
+import { type Painter, paintVeil, sampled, type Scene, VIEWS } from "./views.js";
+
+const LONGEST_SIDE = 2048;
+
+/** The events of `<cmmh-viewer>`. All but `error` bubble. */
+export interface ViewerEvents {
+  /** The picture has been segmented, for the first time or under new options. */
+  result: CustomEvent<Segmentation>;
+  /** The user has selected a segment of the result, or cleared the selection. */
+  selection: CustomEvent<Segment | null>;
+  error: CustomEvent<CmmhError>;
+}
+
+declare global {
+  interface HTMLElementTagNameMap {
+    "cmmh-viewer": CmmhViewer;
+  }
+}
+
+// A server has no HTMLElement, and must still be able to import this file.
+const Base = (globalThis.HTMLElement ?? Object) as typeof HTMLElement;
+
+/** `<cmmh-viewer src="photo.jpg">`: a picture's result, hypotheses and cost maps. */
+export class CmmhViewer extends Base {
+  static get observedAttributes(): string[] {
+    return ["src", "alt", "loading", "views", "view", "layer", ...optionAttributes()];
+  }
+
+  readonly #parts = buildParts(this);
+  readonly #watcher = new IntersectionObserver(
+    (entries) => entries.some((entry) => entry.isIntersecting) && this.#start(),
+    { rootMargin: "200px" },
+  );
+  #started = false;
+  #source?: Source;
+  #options: Options = {};
+  #updating?: AbortController;
+  // Each of these is made from the one before, and `#update` fills in those that are missing.
+  #opened?: Pick<Scene, "session" | "picture">;
+  #scene?: Scene;
+  #painter?: Painter;
+  #selected: Segment | null = null;
+
+  constructor() {
+    super();
+    const { stage, slider } = this.#parts;
+    slider.addEventListener("input", () => this.setAttribute("layer", slider.value));
+    stage.addEventListener("click", (event) => this.#selectAt(event));
+    stage.addEventListener("keydown", (event) => this.#selectByKey(event));
+  }
+
+  /** The attribute `src`. */
+  get src(): string {
+    return this.getAttribute("src") ?? "";
+  }
+  set src(url: string) {
+    this.setAttribute("src", url);
+  }
+
+  /** Any picture that `segment` takes. It stands until `src` next changes. */
+  get source(): Source | undefined {
+    return this.#source;
+  }
+  set source(source: Source | undefined) {
+    this.#source = source;
+    this.#close();
+    this.#schedule();
+  }
+
+  /** Options that take precedence over the attributes. */
+  get options(): Options {
+    return this.#options;
+  }
+  set options(options: Options) {
+    this.#options = options;
+    this.#scene = this.#painter = undefined;
+    this.#schedule();
+  }
+
+  /** The latest result, unless the picture or an option has changed since. */
+  get result(): Segmentation | undefined {
+    return this.#scene?.result;
+  }
+
+  /** The open picture, for exports and intermediate results. The viewer closes it. */
+  get session(): Session | undefined {
+    return this.#opened?.session;
+  }
+
+  get selected(): Segment | null {
+    return this.#selected;
+  }
+
+  /** @internal */
+  connectedCallback(): void {
+    // A property that was set before this class was defined hides the class's own.
+    for (const name of ["src", "source", "options"] as const) {
+      if (!Object.hasOwn(this, name)) continue;
+      const value = this[name];
+      Reflect.deleteProperty(this, name);
+      Reflect.set(this, name, value);
+    }
+    this.#describe();
+    if (this.getAttribute("loading") === "eager") this.#start();
+    else this.#watcher.observe(this);
+  }
+
+  /** @internal */
+  disconnectedCallback(): void {
+    this.#watcher.disconnect();
+    this.#started = false;
+    this.#updating?.abort();
+    this.#close();
+    leavePool(this);
+  }
+
+  /** @internal */
+  attributeChangedCallback(name: string, before: string | null, now: string | null): void {
+    if (before === now) return;
+    switch (name) {
+      case "alt":
+        return this.#describe();
+      case "layer":
+        return this.#paint();
+      case "loading":
+        if (now === "eager" && this.isConnected) this.#start();
+        return;
+      case "src":
+        this.source = undefined;
+        return;
+      case "view":
+      case "views":
+        this.#painter = undefined;
+        return this.#schedule();
+      default:
+        this.#scene = this.#painter = undefined;
+        this.#schedule();
+    }
+  }
+
+  #start(): void {
+    this.#watcher.disconnect();
+    this.#started = true;
+    this.#schedule();
+  }
+
+  #close(): void {
+    this.#opened?.session.close();
+    this.#opened = this.#scene = this.#painter = undefined;
+    this.#parts.canvas.width = 0;
+    this.#select(null);
+  }
+
+  /** The latest change wins, and several in a row make one update. */
+  #schedule(): void {
+    this.#updating?.abort();
+    if (!this.#started) return;
+    const { signal } = (this.#updating = new AbortController());
+    queueMicrotask(async () => {
+      if (signal.aborted) return;
+      const { progress, status } = this.#parts;
+      try {
+        await this.#update(signal);
+      } catch (thrown) {
+        if (signal.aborted) return;
+        const error = explain(thrown, "internal", "the viewer failed");
+        status.textContent = `Could not segment the picture: ${error.message}`;
+        this.#emit("error", error);
+      }
+      if (!signal.aborted) progress.hidden = true;
+    });
+  }
+
+  async #update(signal: AbortSignal): Promise<void> {
+    const { offered, current } = viewsOf(this);
+    this.#offer(offered, current);
+    const source = this.#source ?? this.src;
+    if (!source) return;
+
+    const fresh = !this.#scene;
+    if (fresh) this.#parts.progress.removeAttribute("value");
+    this.#parts.progress.hidden = !fresh;
+    this.#opened ??= await this.#open(source, signal);
+    const scene = (this.#scene ??= await this.#segment(this.#opened, signal));
+    if (fresh) this.#select(null);
+    this.#parts.status.textContent = this.#summary();
+    try {
+      const painter = await VIEWS[current].load({
+        ...scene,
+        options: { ...scene.options, signal },
+      });
+      signal.throwIfAborted();
+      this.#painter = painter;
+      this.#paint();
+    } finally {
+      // A change of view cancels the painting, but the result still stands.
+      if (fresh && this.#scene === scene) this.#emit("result", scene.result);
+    }
+  }
+
+  async #open(source: Source, signal: AbortSignal) {
+    const session = await (await joinPool(this)).open(source, { signal });
+    try {
+      const picture = await session.pixels({ maxSide: LONGEST_SIDE, signal });
+      this.#parts.stage.style.aspectRatio = `${session.width} / ${session.height}`;
+      show(this.#parts.canvas, picture);
+      return { session, picture };
+    } catch (thrown) {
+      session.close();
+      throw thrown;
+    }
+  }
+
+  async #segment({ session, picture }: Pick<Scene, "session" | "picture">, signal: AbortSignal) {
+    const options = { ...optionsOf(this), ...this.#options };
+    const result = await session.segment({
+      ...options,
+      signal,
+      onProgress: ({ fraction }) => (this.#parts.progress.value = fraction),
+    });
+    const segments = await session.segments({ ...options, signal });
+    return { session, options, picture, result, segments, shown: sampled(result, picture) };
+  }
+
+  #offer(offered: (keyof typeof VIEWS)[], current: string): void {
+    const { views } = this.#parts;
+    views.hidden = offered.length < 2;
+    const buttons = () => [...views.querySelectorAll("button")];
+    // Buttons that stay keep the focus.
+    if (String(buttons().map((button) => button.value)) !== String(offered)) {
+      views.replaceChildren(
+        ...offered.map((value) => element("button", { value }, VIEWS[value].title)),
+      );
+    }
+    for (const button of buttons()) {
+      button.setAttribute("aria-pressed", String(button.value === current));
+      button.onclick = () => this.setAttribute("view", button.value);
+    }
+  }
+
+  #paint(): void {
+    if (!this.#painter) return;
+    const { canvas, layer, slider, caption, legend, low, high } = this.#parts;
+    const { layers = 1, range } = this.#painter;
+    // The slider clamps and rounds the attribute, and takes its middle if there is none.
+    slider.max = String(layers - 1);
+    slider.value = this.getAttribute("layer") ?? "";
+    caption.textContent = `Hypothesis ${slider.valueAsNumber + 1} of ${layers}`;
+    layer.hidden = layers < 2;
+    legend.hidden = !range;
+    if (range) [low.textContent, high.textContent] = range.map((end) => String(+end.toFixed(2)));
+    show(canvas, this.#painter.paint(slider.valueAsNumber));
+  }
+
+  #describe(): void {
+    const name = this.getAttribute("alt") ?? "A segmented picture";
+    this.#parts.stage.setAttribute("aria-label", name);
+    this.#parts.stage.setAttribute("aria-description", "The arrow keys select its segments.");
+  }
+
+  #summary(): string {
+    const count = this.#scene?.result.count ?? 0;
+    if (!this.#selected) return count === 1 ? "1 segment" : `${count} segments`;
+    const { label, area } = this.#selected;
+    return `Segment ${label} of ${count}, ${area.toLocaleString("en")} pixels`;
+  }
+
+  #selectAt({ clientX, clientY }: MouseEvent): void {
+    if (!this.#scene) return;
+    const { width, height, labels } = this.#scene.result;
+    const box = this.#parts.canvas.getBoundingClientRect();
+    const x = Math.min(width - 1, Math.floor(((clientX - box.left) / box.width) * width));
+    const y = Math.min(height - 1, Math.floor(((clientY - box.top) / box.height) * height));
+    const segment = this.#scene.segments[labels[y * width + x] - 1] ?? null;
+    this.#select(segment === this.#selected ? null : segment);
+  }
+
+  #selectByKey(event: KeyboardEvent): void {
+    const segments = this.#scene?.segments ?? [];
+    const label = this.#selected?.label ?? 0;
+    const chosen = {
+      ArrowRight: segments[label % segments.length],
+      ArrowLeft: segments.at(Math.max(label, 1) - 2),
+      Escape: null,
+    }[event.key];
+    if (chosen === undefined) return;
+    event.preventDefault();
+    this.#select(chosen);
+  }
+
+  #select(segment: Segment | null): void {
+    if (segment === this.#selected) return;
+    this.#selected = segment;
+    const { veil, status } = this.#parts;
+    veil.hidden = !segment;
+    if (segment && this.#scene) show(veil, paintVeil(this.#scene.shown, segment.label));
+    status.textContent = this.#scene ? this.#summary() : "";
+    this.#emit("selection", segment);
+  }
+
+  #emit<Type extends keyof ViewerEvents>(type: Type, detail: ViewerEvents[Type]["detail"]): void {
+    // An `error` that reached the window would be taken for an uncaught exception.
+    this.dispatchEvent(new CustomEvent(type, { detail, bubbles: type !== "error" }));
+  }
+}
+
+if (globalThis.customElements && !customElements.get("cmmh-viewer")) {
+  customElements.define("cmmh-viewer", CmmhViewer);
+}

@@ -1,0 +1,114 @@
+// The viewer's shadow tree. It is built node by node and styled by a constructed sheet, because
+// a strict content security policy forbids inline styles and may forbid HTML strings.
+
+import { scaleColour } from "../paint.js";
+
+const STYLES = /* css */ `
+  :host {
+    display: block;
+    color: var(--cmmh-text, inherit);
+    background: var(--cmmh-background, transparent);
+    font: var(--cmmh-font, 0.875rem / 1.4 system-ui, sans-serif);
+  }
+  :host([hidden]), [hidden] { display: none !important; }
+  :focus-visible { outline: 2px solid var(--cmmh-accent, #2563eb); outline-offset: 2px; }
+
+  [part="stage"] {
+    position: relative;
+    aspect-ratio: 3 / 2;
+    overflow: hidden;
+    border-radius: var(--cmmh-radius, 8px);
+    background: #8882;
+    cursor: crosshair;
+  }
+  canvas { position: absolute; inset: 0; width: 100%; height: 100%; }
+  progress { position: absolute; inset: auto 0 0; width: 100%; height: 6px; }
+  progress, input { accent-color: var(--cmmh-accent, #2563eb); }
+
+  [part="views"], [part="scales"] { display: flex; flex-wrap: wrap; margin-top: 0.6em; }
+  [part="views"] { gap: 0.3em; }
+  [part="scales"] { gap: 0.4em 1.5em; font-variant-numeric: tabular-nums; }
+  button {
+    min-height: 2.2em;
+    padding: 0 0.8em;
+    border: 1px solid #8886;
+    border-radius: var(--cmmh-radius, 8px);
+    color: inherit;
+    background: none;
+    font: inherit;
+    cursor: pointer;
+  }
+  button[aria-pressed="true"] {
+    border-color: transparent;
+    color: var(--cmmh-on-accent, #fff);
+    background: var(--cmmh-accent, #2563eb);
+  }
+  label, [part="legend"] { display: flex; align-items: center; gap: 0.6em; }
+  label { flex: 1 1 18em; }
+  label span { min-width: 9.5em; }
+  input { flex: 1; min-width: 0; }
+  i { width: 8em; height: 0.8em; border-radius: 2px; }
+  [part="status"] { margin: 0.5em 0 0; overflow-wrap: anywhere; }
+`;
+
+let sheet: CSSStyleSheet | undefined;
+
+/** @internal */
+export function element<Tag extends keyof HTMLElementTagNameMap>(
+  tag: Tag,
+  attributes: Record<string, string> = {},
+  ...children: (Node | string)[]
+): HTMLElementTagNameMap[Tag] {
+  const made = document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);
+  made.append(...children);
+  return made;
+}
+
+/** @internal Fills a viewer's shadow root, and returns the parts that change. */
+export function buildParts(host: HTMLElement) {
+  const [canvas, veil] = [element("canvas"), element("canvas", { hidden: "" })];
+  const progress = element("progress", { "aria-label": "Segmenting", hidden: "" });
+  const stage = element(
+    "div",
+    { part: "stage", role: "img", tabindex: "0" },
+    canvas,
+    veil,
+    progress,
+  );
+  const views = element("div", { part: "views", role: "group", "aria-label": "View" });
+
+  const [caption, slider] = [element("span"), element("input", { type: "range", min: "0" })];
+  const layer = element("label", { part: "slider", hidden: "" }, caption, slider);
+  const [low, ramp, high] = [element("span"), element("i"), element("span")];
+  const stops = Array.from({ length: 9 }, (_, stop) => scaleColour(stop / 8));
+  ramp.style.background = `linear-gradient(to right, ${stops.join()})`;
+  const legend = element("div", { part: "legend", hidden: "" }, low, ramp, high);
+  const status = element("p", { part: "status", role: "status" });
+
+  if (!sheet) (sheet = new CSSStyleSheet()).replaceSync(STYLES);
+  const root = host.attachShadow({ mode: "open" });
+  root.adoptedStyleSheets = [sheet];
+  root.append(stage, views, element("div", { part: "scales" }, layer, legend), status);
+  return {
+    stage,
+    canvas,
+    veil,
+    progress,
+    views,
+    layer,
+    caption,
+    slider,
+    legend,
+    low,
+    high,
+    status,
+  };
+}
+
+/** @internal */
+export function show(canvas: HTMLCanvasElement, image: ImageData): void {
+  if (canvas.width !== image.width) canvas.width = image.width;
+  if (canvas.height !== image.height) canvas.height = image.height;
+  canvas.getContext("2d")?.putImageData(image, 0, 0);
+}
