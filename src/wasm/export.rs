@@ -9,7 +9,6 @@ use super::convert::{from_js, object};
 use super::editing::WasmWorkspace;
 use super::session::WasmSession;
 use crate::Result;
-use crate::editing::LabelRuns;
 use crate::error::bail;
 use crate::export::{self, Archive, Export, Format};
 
@@ -26,7 +25,12 @@ fn encoded(format: Format, bytes: &[u8]) -> JsValue {
 #[wasm_bindgen]
 impl WasmSession {
     #[wasm_bindgen(js_name = exportResult)]
-    pub fn export_result(&mut self, options: &JsValue, kind: JsValue, name: JsValue) -> Result<JsValue> {
+    pub fn export_result(
+        &mut self,
+        options: &JsValue,
+        kind: JsValue,
+        name: JsValue,
+    ) -> Result<JsValue> {
         let (format, name) = (format(kind)?, from_js::<String>(name)?);
         let picture = &*self.picture().clone();
         let bytes = self.run(options, |run| {
@@ -34,12 +38,6 @@ impl WasmSession {
             Export { picture, labels, name: &name, selection: None, crop: false }.encode(format)
         })?;
         Ok(encoded(format, &bytes))
-    }
-
-    pub fn outlines(&mut self, options: &JsValue) -> Result<Array> {
-        let masks = self.run(options, |run| Ok(LabelRuns::new(&*run.labels()?).masks()))?;
-        let paths = masks.iter().map(|(_, mask)| mask.paths());
-        Ok(paths.map(|[path, rough]| object! { "path": path, "roughPath": rough }).collect())
     }
 }
 
@@ -57,7 +55,12 @@ impl WasmWorkspace {
     }
 
     #[wasm_bindgen(js_name = exportCutout)]
-    pub fn export_cutout(&self, picture: JsValue, session: &WasmSession, crop: bool) -> Result<JsValue> {
+    pub fn export_cutout(
+        &self,
+        picture: JsValue,
+        session: &WasmSession,
+        crop: bool,
+    ) -> Result<JsValue> {
         let selection = self.workspace.sheet(from_js(picture)?)?.selection();
         Ok(encoded(Format::Cutout, &export::cutout_png(session.picture(), selection, crop)?))
     }

@@ -1,6 +1,8 @@
 //! What the package's worker calls. Only conversion happens here.
 
 mod convert;
+mod editing;
+mod export;
 mod options;
 mod picture;
 mod results;

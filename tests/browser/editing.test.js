@@ -137,14 +137,22 @@ test("the browser draws the SVG as the mean-colour picture, with no gaps", async
       context.drawImage(image, 0, 0, 600 * scale, 400 * scale);
       return { name: file.name, data: context.getImageData(0, 0, 600 * scale, 400 * scale).data };
     };
-    const [svg, mean, scaled] = [await draw("svg", 1), await draw("mean", 1), await draw("svg", 1.37)];
+    const [svg, mean, scaled] = [
+      await draw("svg", 1),
+      await draw("mean", 1),
+      await draw("svg", 1.37),
+    ];
     return {
       names: [svg.name, mean.name],
       differing: svg.data.filter((value, i) => value !== mean.data[i]).length,
       gaps: scaled.data.filter((value, i) => i % 4 === 3 && value < 255).length,
     };
   });
-  assert.deepEqual(seen, { names: ["coffee.outlines.svg", "coffee.mean.png"], differing: 0, gaps: 0 });
+  assert.deepEqual(seen, {
+    names: ["coffee.outlines.svg", "coffee.mean.png"],
+    differing: 0,
+    gaps: 0,
+  });
 });
 
 test("a cut-out, an object's outline and the ZIP hold what was selected", async (t) => {

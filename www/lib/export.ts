@@ -1,4 +1,3 @@
-import type { Shape } from "./editing-types.js";
 import { type SegmentOptions, splitOptions } from "./options.js";
 import type { Session } from "./session.js";
 
@@ -10,9 +9,6 @@ export type ResultFormat = ObjectsFormat | "mean" | "outlines";
 
 /** The files that a selection can be, both PNG. */
 export type SelectionFormat = "mask" | "cutout";
-
-/** A segment's outline, ready to draw. */
-export type Outline = Pick<Shape, "path" | "roughPath">;
 
 /** @internal */
 export interface Encoded {
@@ -42,10 +38,4 @@ export async function exportResult(
   const [settings, control] = splitOptions(options);
   const args = [session.handle, settings, format, name] as const;
   return fileOf(await session.channel.call("exportResult", [...args], control), name);
-}
-
-/** The outline of each segment of the result: that of label `n` is at index `n - 1`. */
-export function outlinesOf(session: Session, options?: SegmentOptions): Promise<Outline[]> {
-  const [settings, control] = splitOptions(options);
-  return session.channel.call("outlines", [session.handle, settings], control);
 }

@@ -1,4 +1,8 @@
+export { createWorkspace, type Workspace } from "./editing.js";
+export type * from "./editing-types.js";
 export { CmmhError, type ErrorCode } from "./errors.js";
+export { exportResult } from "./export.js";
+export type { ObjectsFormat, ResultFormat, SelectionFormat } from "./export.js";
 export type { FileUrls } from "./files.js";
 export { optionSpecs, presets } from "./options.js";
 export type {

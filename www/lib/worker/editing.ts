@@ -1,9 +1,9 @@
-// The calls behind `Workspace`, `exportResult` and `outlinesOf`.
+// The calls behind `Workspace` and `exportResult`.
 
 import type { Update } from "../editing-state.js";
 import type { Gesture, SavedPicture, SavedWork, SelectionMode } from "../editing-types.js";
 import { explain } from "../errors.js";
-import type { Encoded, Outline } from "../export.js";
+import type { Encoded } from "../export.js";
 import type { WasmSession, WasmWorkspace } from "../generated/threads/cmmh.js";
 import type { Options } from "../options.js";
 import type { Regions } from "../results.js";
@@ -127,9 +127,4 @@ export async function exportResult(
 ): Promise<Encoded> {
   await prepare(options);
   return inSlices(() => session.exportResult(options, format, name) as Encoded);
-}
-
-export async function outlines(session: WasmSession, options: Options): Promise<Outline[]> {
-  await prepare(options);
-  return inSlices(() => session.outlines(options) as Outline[]);
 }

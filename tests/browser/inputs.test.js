@@ -1,0 +1,121 @@
+// Real files as users bring them, through the package and through the command line. They are not
+// part of the project, so these tests run only where ../shared/inputs is. The crate's own tests
+// build a small file of each kind.
+
+import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
+import * as fs from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { test } from "node:test";
+
+import { PNG } from "pngjs";
+
+import { openPackage, root } from "../support/browser.js";
+
+const inputs = join(root, "../shared/inputs");
+const command = join(root, "target/debug/cmmh");
+
+/** The share of pairs of pixels on which two results agree. */
+function randIndex(a, b) {
+  const pairs = (keyOf) => {
+    const sizes = new Map();
+    a.labels.forEach((_, i) => sizes.set(keyOf(i), (sizes.get(keyOf(i)) ?? 0) + 1));
+    return [...sizes.values()].reduce((sum, size) => sum + size * size, 0);
+  };
+  const both = pairs((i) => a.labels[i] * 65536 + b.labels[i]);
+  return (
+    1 - (pairs((i) => a.labels[i]) + pairs((i) => b.labels[i]) - 2 * both) / a.labels.length ** 2
+  );
+}
+
+function assertAlike(a, b) {
+  assert.deepEqual([a.width, a.height], [b.width, b.height]);
+  assert.ok(randIndex(a, b) > 0.95, `Rand index ${randIndex(a, b)}`);
+}
+
+function resultOf(png) {
+  const { width, height, data } = PNG.sync.read(png, { skipRescale: true });
+  const labels = new Uint16Array(width * height).map((_, i) => data[4 * i]);
+  return { width, height, labels, count: labels.reduce((a, b) => Math.max(a, b)) };
+}
+
+const ROWS = {
+  async "every orientation comes out upright"(segment) {
+    const upright = await segment("exif-1.jpg");
+    assert.deepEqual([upright.width, upright.height], [1800, 1200]);
+    for (const turned of [3, 6, 8]) assertAlike(await segment(`exif-${turned}.jpg`), upright);
+  },
+  async "CMYK gives the segments of the RGB picture"(segment) {
+    assertAlike(await segment("cmyk.jpg"), await segment("../samples/coffee.png"));
+  },
+  async "12 bits in 16 give the segments of 8"(segment) {
+    assertAlike(await segment("gray12-in-16.png"), await segment("gray8.png"));
+  },
+  async "every depth and format opens, whatever its name"(segment) {
+    const suite = fs.readdirSync(join(inputs, "pngsuite")).map((name) => `pngsuite/${name}`);
+    const others = ["progressive.jpg", "rgb16.tiff", "animated.webp", "jpeg-named.PNG"];
+    for (const name of [...suite, ...others]) assert.ok((await segment(name)).count > 0, name);
+  },
+  async "transparent pixels get label 0 and have no say"(segment) {
+    const { labels } = await segment("cutout-black.png");
+    const { data } = PNG.sync.read(fs.readFileSync(join(inputs, "cutout-black.png")));
+    assert.ok(labels.every((label, i) => (label === 0) === (data[4 * i + 3] === 0)));
+    assert.deepEqual((await segment("cutout-junk.png")).labels, labels);
+    assert.ok((await segment("alpha.webp")).labels.includes(0));
+  },
+  async "flat and tiny pictures give the obvious segments"(segment) {
+    const { labels } = await segment("three-bands.png");
+    assert.ok(labels.every((label, i) => label === 1 + Math.floor((i % 360) / 120)));
+    for (const name of ["flat.png", "one-pixel.png"]) assert.equal((await segment(name)).count, 1);
+    const row = await segment("one-row.png");
+    assert.deepEqual([row.width, row.height], [451, 1]);
+  },
+  async "large photographs get full-size maps of object-sized segments"(segment) {
+    for (const [name, size] of [
+      ["large-4mp.jpg", [2500, 1786]],
+      ["phone-24mp.jpg", [5712, 4284]],
+    ]) {
+      const { width, height, count } = await segment(name);
+      assert.deepEqual([width, height], size);
+      assert.ok(count > 1 && count < 200, `${name} has ${count} segments`);
+    }
+  },
+  async "a bad file is an error that names the cause"(segment) {
+    await assert.rejects(segment("cut-short.png"), /cut short/);
+    await assert.rejects(segment("saved-error-page.jpg"), /web page/);
+    assert.equal((await segment("flat.png")).count, 1);
+  },
+};
+
+async function checkRows(t, segment) {
+  for (const [claim, check] of Object.entries(ROWS)) await t.test(claim, () => check(segment));
+}
+
+test("through the package", { skip: !fs.existsSync(inputs) }, async (t) => {
+  const page = await openPackage(t, { folders: { "/shared/": join(inputs, "..") } });
+  await page.evaluate(async () => (globalThis.segmenter = await cmmh.createSegmenter()));
+  await checkRows(t, async (name) => {
+    const png = await page.evaluate(async (url) => {
+      const session = await globalThis.segmenter.open(url);
+      const file = await cmmh.exportResult(session, "labels");
+      session.close();
+      return new Uint8Array(await file.arrayBuffer()).toBase64();
+    }, `/shared/inputs/${name}`);
+    return resultOf(Buffer.from(png, "base64"));
+  });
+});
+
+test(
+  "through the command line",
+  { skip: ![inputs, command].every((p) => fs.existsSync(p)) },
+  async (t) => {
+    await checkRows(t, async (name) => {
+      const out = fs.mkdtempSync(join(tmpdir(), "cmmh-inputs-"));
+      t.after(() => fs.rmSync(out, { recursive: true }));
+      const run = spawnSync(command, ["segment", join(inputs, name), "--out", out]);
+      if (run.status !== 0) throw new Error(String(run.stderr));
+      return resultOf(fs.readFileSync(join(out, fs.readdirSync(out)[0])));
+    });
+  },
+);
