@@ -1,17 +1,51 @@
 //! The segments that a user can point at: the result's, and those of every hypothesis.
 
+use std::sync::{Arc, Weak};
+
 use rustc_hash::FxHashMap;
 
 use super::mask::{Mask, overlaps};
 use super::runs::LabelRuns;
 use crate::error::Result;
+use crate::hypotheses::Volume;
 use crate::pipeline::Run;
-use crate::raster::Plane;
+use crate::raster::{LabelMap, Plane};
+
+/// Keeps the [`Choices`] of the last result. Making them takes longer than segmenting a large
+/// picture, but then no selection touches the picture's pixels.
+#[derive(Default)]
+pub struct ChoicesCache {
+    /// The costly part, which outlasts a change of `detail` or of the weights.
+    atoms: Option<(Weak<Volume>, LabelRuns)>,
+    choices: Option<(Weak<LabelMap>, Choices)>,
+}
+
+impl ChoicesCache {
+    /// The choices of a run's result and hypotheses.
+    pub fn of(&mut self, run: &mut Run<'_>) -> Result<&Choices> {
+        let (labels, volume) = (run.labels()?, run.volume()?);
+        if let Some(known) = take_if_of(&mut self.choices, &labels) {
+            return Ok(&self.choices.insert(known).1);
+        }
+        // At the working size they are cheap, and depend on the option `snap` too.
+        let enlarged = volume.atoms.size() != labels.size();
+        let atoms = match take_if_of(&mut self.atoms, &volume).filter(|_| enlarged) {
+            Some(known) => known,
+            None => (Arc::downgrade(&volume), LabelRuns::new(&run.full_atoms()?)),
+        };
+        let layers: Vec<_> = volume.layers.iter().map(|layer| &layer.segments.parts[..]).collect();
+        let choices = Choices::new(&labels, &self.atoms.insert(atoms).1, &layers);
+        Ok(&self.choices.insert((Arc::downgrade(&labels), choices)).1)
+    }
+}
+
+/// Empties the slot, and gives what it held if that was made from `source`.
+fn take_if_of<S, T>(slot: &mut Option<(Weak<S>, T)>, source: &Arc<S>) -> Option<(Weak<S>, T)> {
+    slot.take().filter(|(made_from, _)| made_from.as_ptr() == Arc::as_ptr(source))
+}
 
 /// The full-size picture cut into *pieces* that neither the result nor any hypothesis divides.
-///
-/// Making it costs about as much as the result's last stage. After that, no selection touches the
-/// picture's pixels, so keep it while the result stays the same.
+/// It comes from a [`ChoicesCache`].
 pub struct Choices {
     /// Labelled with pieces, from 0.
     pub(super) pieces: LabelRuns,
@@ -24,16 +58,9 @@ pub struct Choices {
 }
 
 impl Choices {
-    /// For the result and the hypotheses of a run.
-    pub fn new(run: &mut Run<'_>) -> Result<Self> {
-        let (labels, volume) = (run.labels()?, run.volume()?);
-        let layers: Vec<_> = volume.layers.iter().map(|layer| &layer.segments.parts[..]).collect();
-        Ok(Self::from_maps(&labels, &run.full_atoms()?, &layers))
-    }
-
     /// `atoms` counts from 1, and each layer gives the segment of each atom.
-    pub(super) fn from_maps(labels: &Plane<u32>, atoms: &Plane<u32>, layers: &[&[u32]]) -> Self {
-        let (labels, atoms) = (LabelRuns::new(labels), LabelRuns::new(atoms));
+    pub(super) fn new(labels: &Plane<u32>, atoms: &LabelRuns, layers: &[&[u32]]) -> Self {
+        let labels = LabelRuns::new(labels);
         let (mut runs, mut owners) = (Vec::new(), Vec::new());
         overlaps(&labels.runs, &atoms.runs, 0, |i, j| {
             runs.push(labels.runs[i].common(atoms.runs[j]));
@@ -116,7 +143,7 @@ mod tests {
     fn atoms_give_way_to_the_borders_of_the_result() {
         let labels = numbered(&["1111222", "1111222"]);
         let atoms = numbered(&["1123333", "1122233"]);
-        let choices = Choices::from_maps(&labels, &atoms, &[&[7, 8, 9]]);
+        let choices = Choices::new(&labels, &LabelRuns::new(&atoms), &[&[7, 8, 9]]);
         assert_eq!((choices.areas, choices.result), (vec![4, 4, 6], vec![1, 1, 2]));
         assert_eq!(choices.layers, [[7, 8, 9]]);
     }

@@ -21,7 +21,7 @@ pub(crate) mod testing;
 mod tests;
 mod workspace;
 
-pub use choices::Choices;
+pub use choices::{Choices, ChoicesCache};
 pub use classes::Class;
 pub use drawing::Point;
 pub use mask::{Mask, Rect};

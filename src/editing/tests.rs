@@ -2,7 +2,7 @@ use serde_json::{Value, json};
 
 use super::testing::{drawn, numbered, random_labels};
 use super::*;
-use crate::ErrorCode;
+use crate::{ErrorCode, Options, Picture, Preset, Progress, Session};
 
 const PICTURE: u32 = 1;
 
@@ -10,7 +10,8 @@ const PICTURE: u32 = 1;
 fn row() -> (Workspace, Choices) {
     let layers: [&[u32]; 4] =
         [&[0, 1, 2, 3, 4, 5, 6, 7], &[0, 0, 1, 1, 2, 2, 3, 3], &[0, 0, 0, 0, 0, 0, 1, 1], &[0; 8]];
-    let choices = Choices::from_maps(&numbered(&["11112233"]), &numbered(&["12345678"]), &layers);
+    let atoms = LabelRuns::new(&numbered(&["12345678"]));
+    let choices = Choices::new(&numbered(&["11112233"]), &atoms, &layers);
     let mut work = Workspace::default();
     work.add_picture("row.png", (8, 1)).unwrap();
     (work, choices)
@@ -161,6 +162,31 @@ fn corrected_labels_lay_each_object_over_the_result() {
     assert_eq!(corrected, numbered(&["01122232"]));
 }
 
+#[test]
+fn a_click_takes_the_results_segment_whatever_the_cache_held_before() {
+    let mut random = fastrand::Rng::with_seed(9);
+    let patches = random_labels(&mut random, (12, 9), 5);
+    let pixel =
+        |i: usize| [50 * patches.row(i / 120 / 10)[i % 120 / 10] as u8, 90, i as u8 % 7, 255];
+    let picture = Picture::from_rgba(120, 90, (0..120 * 90).flat_map(pixel).collect()).unwrap();
+    let (mut session, mut cache) = (Session::new(picture), ChoicesCache::default());
+    let mut work = Workspace::default();
+    work.add_picture("a.png", (120, 90)).unwrap();
+    for (working_pixels, detail) in [(3000, 0.1), (3000, 0.9), (20_000, 0.9), (20_000, 0.1)] {
+        let mut options = Options::new(Preset::Untrained);
+        options.set("workingPixels", json!(working_pixels)).unwrap();
+        options.set("detail", json!(detail)).unwrap();
+        let mut run = session.run(&options, Progress::default());
+        for _ in 0..20 {
+            let pixel = [random.usize(..120), random.usize(..90)];
+            let (choices, point) = (cache.of(&mut run).unwrap(), pixel.map(|at| at as f64));
+            work.select(PICTURE, choices, Tool::Click, &[point], Mode::Replace).unwrap();
+            let expected = Mask::of_segments_at(&run.labels().unwrap(), &[pixel]).unwrap();
+            assert_eq!(**work.sheet(PICTURE).unwrap().selection(), expected);
+        }
+    }
+}
+
 /// Any edit, often with ids that do not exist.
 fn random_edit(work: &mut Workspace, choices: &Choices, random: &mut fastrand::Rng) -> bool {
     let (picture, id) = (random.u32(1..4), random.u32(1..6));
@@ -197,7 +223,8 @@ fn random_choices(random: &mut fastrand::Rng) -> Choices {
     let layers: Vec<Vec<u32>> =
         [12, 6, 3].map(|count| (0..20).map(|_| random.u32(..count)).collect()).into();
     let labels = atoms.map(|&atom| if atom == 0 { 0 } else { 1 + atom % 5 });
-    Choices::from_maps(&labels, &atoms, &layers.iter().map(Vec::as_slice).collect::<Vec<_>>())
+    let layers: Vec<_> = layers.iter().map(Vec::as_slice).collect();
+    Choices::new(&labels, &LabelRuns::new(&atoms), &layers)
 }
 
 #[test]

@@ -75,16 +75,17 @@ impl State {
 /// nothing.
 ///
 /// ```
-/// use cmmh::editing::{Choices, Mode, Tool, Workspace};
+/// use cmmh::editing::{ChoicesCache, Mode, Tool, Workspace};
 /// use cmmh::{Options, Picture, Preset, Progress, Session};
 ///
 /// let mut session = Session::new(Picture::from_rgba(8, 8, vec![255; 256])?);
 /// let options = Options::new(Preset::Untrained);
-/// let choices = Choices::new(&mut session.run(&options, Progress::default()))?;
+/// let mut cache = ChoicesCache::default();
+/// let choices = cache.of(&mut session.run(&options, Progress::default()))?;
 ///
 /// let mut work = Workspace::default();
 /// let picture = work.add_picture("wall.png", choices.size())?;
-/// work.select(picture, &choices, Tool::Click, &[[3.0, 4.0]], Mode::Replace)?;
+/// work.select(picture, choices, Tool::Click, &[[3.0, 4.0]], Mode::Replace)?;
 /// let wall = work.add_class("wall")?;
 /// work.keep(picture, Some(wall))?;
 /// assert_eq!(work.sheet(picture)?.objects()[0].mask.area(), 64);

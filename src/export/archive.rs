@@ -7,7 +7,8 @@ use zip::CompressionMethod::{self, Deflated, Stored};
 use zip::ZipWriter;
 use zip::write::{SimpleFileOptions, StreamWriter};
 
-use super::{Coco, label_png, unwritable};
+use super::labels::object_png;
+use super::{Coco, unwritable};
 use crate::editing::{Class, Sheet};
 use crate::error::Result;
 
@@ -44,7 +45,7 @@ impl<W: Write> Archive<W> {
         let name = format!("{stem}{extension}");
         self.coco.add_objects(&name, sheet);
         self.write(&format!("images/{name}"), file, Stored)?;
-        self.write(&format!("masks/{stem}.png"), &label_png(&sheet.object_map())?, Deflated)
+        self.write(&format!("masks/{stem}.png"), &object_png(sheet)?, Deflated)
     }
 
     /// Writes the COCO file and the directory.

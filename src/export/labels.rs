@@ -1,23 +1,37 @@
 //! Label maps as arrays.
 
 use super::png::{self, Content};
+use crate::editing::Sheet;
 use crate::error::{Result, bail};
 use crate::raster::LabelMap;
 
 /// The labels as a 16-bit grey PNG. Labels that do not fit are an error.
 pub fn label_png(labels: &LabelMap) -> Result<Vec<u8>> {
-    if labels.count() > u16::MAX.into() {
-        bail!(
-            TooLarge,
-            "{} labels do not fit a 16-bit PNG, which holds 65535: use the format npy",
-            labels.count()
-        );
-    }
+    check_16_bits(labels.count())?;
     png::encode(labels.size(), Content::Labels, &mut |y, row| {
         for (bytes, &label) in row.as_chunks_mut().0.iter_mut().zip(labels.row(y)) {
             *bytes = (label as u16).to_be_bytes();
         }
     })
+}
+
+/// The same as [`label_png`] of a sheet's object map, without making that.
+pub(super) fn object_png(sheet: &Sheet) -> Result<Vec<u8>> {
+    sheet.objects().iter().try_for_each(|object| check_16_bits(object.id))?;
+    png::encode(sheet.size(), Content::Labels, &mut |y, row| {
+        for object in sheet.objects() {
+            for run in object.mask.row(y as u32) {
+                row.as_chunks_mut().0[run.columns()].fill((object.id as u16).to_be_bytes());
+            }
+        }
+    })
+}
+
+fn check_16_bits(label: u32) -> Result<()> {
+    if label > u16::MAX.into() {
+        bail!(TooLarge, "{label} labels do not fit a 16-bit PNG: use the format npy");
+    }
+    Ok(())
 }
 
 /// The labels as a `.npy` file (version 1.0): `uint32`, of shape (height, width).

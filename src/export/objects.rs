@@ -1,7 +1,8 @@
 //! The objects that a user has kept, as files.
 
+use super::labels::object_png;
 use super::vector::{self, Figure};
-use super::{Coco, Format, label_npy, label_png};
+use super::{Coco, Format, label_npy};
 use crate::editing::{Class, Sheet, Workspace};
 use crate::error::{Result, bail};
 
@@ -11,7 +12,7 @@ const UNCLASSIFIED_COLOUR: [u8; 3] = [128; 3];
 pub fn objects(workspace: &Workspace, picture: u32, format: Format) -> Result<Vec<u8>> {
     let sheet = workspace.sheet(picture)?;
     match format {
-        Format::Labels => label_png(&sheet.object_map()),
+        Format::Labels => object_png(sheet),
         Format::Npy => label_npy(&sheet.object_map()),
         Format::Svg => Ok(vector::svg(sheet.size(), "object", &figures(workspace, sheet))),
         Format::GeoJson => vector::geojson(&figures(workspace, sheet), &|ring| ring),

@@ -1,6 +1,6 @@
 //! A workspace. www/lib/editing.ts documents each edit.
 
-use std::sync::{Arc, Weak};
+use std::sync::Arc;
 
 use js_sys::Array;
 use rustc_hash::FxHashMap;
@@ -8,9 +8,11 @@ use wasm_bindgen::prelude::*;
 
 use super::convert::{from_js, object, segmentation, to_js};
 use super::session::WasmSession;
-use crate::editing::{Choices, Class, Mask, Point, SAVED_VERSION, SavedWork, Sheet, Workspace};
+use crate::editing::{
+    ChoicesCache, Class, Mask, Point, SAVED_VERSION, SavedWork, Sheet, Workspace,
+};
 use crate::error::bail;
-use crate::{LabelMap, Picture, Result};
+use crate::{Picture, Result};
 
 /// A sheet, and whether it could grow and shrink, as the page last heard of it.
 type Reported = (Arc<Sheet>, [bool; 2]);
@@ -20,8 +22,7 @@ type Reported = (Arc<Sheet>, [bool; 2]);
 #[derive(Default)]
 pub struct WasmWorkspace {
     pub(super) workspace: Workspace,
-    /// For the result that was last pointed at.
-    choices: Option<(Weak<LabelMap>, Choices)>,
+    choices: ChoicesCache,
     reported_sheets: FxHashMap<u32, Reported>,
     reported_classes: Vec<Class>,
 }
@@ -93,14 +94,11 @@ impl WasmWorkspace {
         let (picture, tool, mode) = (from_js(picture)?, from_js(tool)?, from_js(mode)?);
         let points: Vec<Point> = from_js(points)?;
         let Self { workspace, choices, .. } = self;
-        session.run(options, |run| {
-            let result = Arc::downgrade(&run.labels()?);
-            let known = match choices.take().filter(|(known, _)| known.ptr_eq(&result)) {
-                Some(known) => known,
-                None => (result, Choices::new(run)?),
-            };
-            workspace.select(picture, &choices.insert(known).1, tool, &points, mode)
-        })
+        session.run(options, |run| workspace.select(picture, choices.of(run)?, tool, &points, mode))
+    }
+
+    pub fn prepare(&mut self, session: &mut WasmSession, options: &JsValue) -> Result<()> {
+        session.run(options, |run| self.choices.of(run).map(drop))
     }
 
     #[wasm_bindgen(js_name = correctedLabels)]

@@ -87,6 +87,15 @@ export class Workspace {
     return this.#edit("removePicture", picture);
   }
 
+  /**
+   * Does now what the first {@link select} on a result would have to: fitting the hypotheses to the
+   * full-size picture, which takes about as long as segmenting it. Call it while the user aims.
+   */
+  prepare(session: Session, options?: SegmentOptions): Promise<void> {
+    const [settings, control] = splitOptions(options);
+    return this.#channel.call("prepareWork", [this.#handle, session.handle, settings], control);
+  }
+
   /** Selects segments of the result that `session`, which holds the picture, gives for `options`. */
   async select(
     picture: number,

@@ -62,6 +62,11 @@ export async function select(
   return edited(work, undefined);
 }
 
+export async function prepareWork(work: WasmWorkspace, session: WasmSession, options: Options) {
+  await prepare(options);
+  await inSlices(() => work.prepare(session, options));
+}
+
 export async function correctedLabels(
   work: WasmWorkspace,
   session: WasmSession,
