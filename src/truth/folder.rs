@@ -37,7 +37,7 @@ impl LabelFolder {
         for depth in 0..DEPTH {
             let mut deeper = Vec::new();
             for path in paths {
-                if let Some(owner) = owner(&path, &stems) {
+                if let Some(owner) = owner(&path, |stem| stems.get(stem).cloned()) {
                     if !is_picture(&path) {
                         files.entry(owner).or_default().push((depth, path));
                     }
@@ -96,8 +96,8 @@ impl LabelFolder {
     }
 }
 
-/// The one of `stems` whose labels a file of this name holds.
-fn owner(file: &Path, stems: &BTreeSet<String>) -> Option<String> {
+/// The picture whose labels a file of this name holds. `find` looks a picture up by its stem.
+pub(crate) fn owner<T>(file: &Path, find: impl Fn(&str) -> Option<T>) -> Option<T> {
     if !matches!(extension(file).as_str(), "png" | "seg") {
         return None;
     }
@@ -106,7 +106,7 @@ fn owner(file: &Path, stems: &BTreeSet<String>) -> Option<String> {
     let numbered = name.rsplit_once('_').filter(|(_, n)| is_number(n)).map(|(stem, _)| stem);
     [Some(name.as_str()), name.strip_suffix(".labels"), numbered]
         .into_iter()
-        .find_map(|stem| stems.get(stem?).cloned())
+        .find_map(|stem| find(stem?))
 }
 
 /// Berkeley's `human/gray` holds segmentations of the pictures without their colours.
@@ -121,7 +121,7 @@ fn list(folder: &Path) -> std::io::Result<Vec<PathBuf>> {
     Ok(paths)
 }
 
-fn stem(path: &Path) -> String {
+pub(crate) fn stem(path: &Path) -> String {
     path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
 }
 

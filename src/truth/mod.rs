@@ -1,6 +1,6 @@
 //! Label files: reading them, and finding those that belong to a picture.
 
-mod folder;
+pub(crate) mod folder;
 mod png;
 mod seg;
 

@@ -8,6 +8,9 @@ use crate::pipeline::{Options, Session};
 use crate::progress::Progress;
 use crate::raster::{LabelMap, Picture};
 
+/// The limit of the option `workingPixels`.
+const LARGEST_WORKING_SIZE: u32 = 1 << 24;
+
 /// A picture and its human segmentations, to learn from or to check on. Clones share both.
 #[derive(Clone, Debug)]
 pub struct Example {
@@ -41,7 +44,45 @@ impl Example {
     }
 
     /// Its human segmentations, at the working size.
-    pub fn truth(&self) -> &Truth {
+    pub fn truth(&self) -> &Arc<Truth> {
         &self.truth
+    }
+
+    /// Segments the picture. It is not shrunk again, whatever the options' working size.
+    pub fn segment(&self, options: &Options, progress: Progress) -> Result<Arc<LabelMap>> {
+        self.segment_in(&mut Session::new(self.picture.clone()), options, progress)
+    }
+
+    /// The same, sharing stages with the earlier calls on a session of this picture.
+    pub(super) fn segment_in(
+        &self,
+        session: &mut Session,
+        options: &Options,
+        progress: Progress,
+    ) -> Result<Arc<LabelMap>> {
+        // Rounding can leave a shrunk picture a few pixels over the size that it was shrunk to.
+        let mut options = options.clone();
+        options.set("workingPixels", LARGEST_WORKING_SIZE)?;
+        session.run(&options, progress).labels()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::pipeline::Preset;
+    use crate::tuning::Scene;
+
+    #[test]
+    fn a_large_picture_is_shrunk_once_and_its_labels_with_it() {
+        let (picture, labels) = Scene::Fields.generate(1).unwrap();
+        let mut options = Options::new(Preset::Felzenszwalb);
+        options.set("workingPixels", 10_800).unwrap();
+        let example = Example::new(picture, &[labels], &options).unwrap();
+        assert_eq!((example.picture().size(), example.truth().size()), ((120, 90), (120, 90)));
+
+        let expected = crate::segment(example.picture().clone(), &options).unwrap();
+        options.set("workingPixels", 1_000).unwrap();
+        assert_eq!(*example.segment(&options, Progress::default()).unwrap(), expected);
     }
 }

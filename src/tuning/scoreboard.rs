@@ -65,7 +65,7 @@ impl Scoreboard {
             let example = &self.examples[e];
             let mut session = Session::new(example.picture().clone());
             for (candidate, scores) in rows.iter().filter(|(_, scores)| scores[e].get().is_none()) {
-                let labels = session.run(candidate, progress).labels()?;
+                let labels = example.segment_in(&mut session, candidate, progress)?;
                 let score = self.objective.score(example.truth(), &labels)?;
                 scores[e].get_or_init(|| score);
             }

@@ -191,7 +191,7 @@ mod tests {
             let tuner = tuner(Preset::Untrained, Scene::Cells, settings);
             let example = tuner.held_back.examples()[0].clone();
             let last = finish(tuner).remove(1);
-            let labels = crate::segment(example.picture().clone(), &last.best).unwrap();
+            let labels = example.segment(&last.best, Progress::default()).unwrap();
             assert_eq!(last.held_back, objective.score(example.truth(), &labels).ok());
         }
     }

@@ -1,0 +1,25 @@
+// Parameter files, as `cmmh tune` writes them and `cmmh segment --params` reads them.
+
+import { type Options, presets, type Settings } from "./options.js";
+import type { Segmenter } from "./segmenter.js";
+
+/** @internal The preset, and only those options that differ from it. */
+export function shortened({ preset = "default", ...all }: Options): Options {
+  const differs = ([name, value]: [string, unknown]) =>
+    presets[preset][name as keyof Settings] !== value;
+  return { preset, ...Object.fromEntries(Object.entries(all).filter(differs)) };
+}
+
+/**
+ * Reads a parameter file or its text, and gives options that `segment` takes. An unknown key or a
+ * value out of range rejects with the code `bad-option` and a message that names it.
+ */
+export async function readParameters(segmenter: Segmenter, file: Blob | string): Promise<Options> {
+  return shortened(await segmenter.channel.call("readParameters", [new Blob([file])]));
+}
+
+/** A parameter file that holds the value of every option. */
+export async function writeParameters(segmenter: Segmenter, options: Options): Promise<Blob> {
+  const text = await segmenter.channel.call("writeParameters", [options]);
+  return new Blob([text], { type: "application/json" });
+}
