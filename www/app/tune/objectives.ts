@@ -1,0 +1,31 @@
+import type { Objective, Scores } from "cmmh";
+
+interface Words {
+  label: string;
+  meaning: string;
+  of: (scores: Scores) => number;
+}
+
+/** How the view speaks of each objective. */
+export const OBJECTIVES: Record<Objective, Words> = {
+  fitness: {
+    label: "Fitness",
+    meaning: "How near the borders lie to the labelled ones, both ways. Higher is better.",
+    of: ({ zickler }) => 1 - zickler,
+  },
+  cov: {
+    label: "COV",
+    meaning: "How well the segments cover the labelled regions. Higher is better.",
+    of: ({ cov }) => cov,
+  },
+  pri: {
+    label: "PRI",
+    meaning: "The share of pairs of pixels that are grouped as in the labels. Higher is better.",
+    of: ({ pri }) => pri,
+  },
+  voi: {
+    label: "VOI",
+    meaning: "The bits by which the segments and the labels differ. Lower is better.",
+    of: ({ voi }) => voi,
+  },
+};
