@@ -1,0 +1,184 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+
+import { openPackage } from "../support/browser.js";
+import {
+  button,
+  caption,
+  choose,
+  numberIn,
+  openFiles,
+  openPage,
+  pngOf,
+  press,
+  samplePath,
+  settled,
+  slide,
+} from "../support/page.js";
+
+const LAYER = 9;
+const PROBE = [210, 160];
+
+/** Each step's numbers, from the package alone. It runs in a page. */
+async function numbersFromApi([url, layer, [px, py]]) {
+  const session = await (await cmmh.createSegmenter()).open(url);
+  const paper = { preset: "paper" };
+  const colours = await session.colours(paper);
+  const volume = await session.volume(paper);
+  const costs = await session.costs(paper);
+  const fusion = await session.fusion(paper);
+  const merging = await session.merging(paper);
+  const { edgeCount } = await session.replay(layer, 0, paper);
+  // Half of the slider is three quarters of the edges.
+  const { test, kappa } = await session.replay(layer, Math.round(0.75 * edgeCount), paper);
+
+  const x = Math.floor(((px + 0.5) * volume.width) / session.width);
+  const pixel = Math.floor(((py + 0.5) * volume.height) / session.height) * volume.width + x;
+  const atom = volume.atoms[pixel];
+  const [edge, stability] = costs.terms;
+  const { parameter, count, means, segments } = volume.layers[layer];
+  const weights = { edgeWeight: edge.weights[layer], stabilityWeight: stability.weights[layer] };
+  const literal = await session.costs({ ...paper, literal: true });
+  return {
+    steps: [
+      {
+        before0: colours.before[0][pixel],
+        after0: colours.after[0][pixel],
+        after2: colours.after[2][pixel],
+      },
+      {
+        kappa,
+        weight: test.weight,
+        size1: test.sides[0].size,
+        threshold2: test.sides[1].threshold,
+      },
+      { kappa: parameter, segments: count },
+      { cost: edge.raw[layer][atom], penalty: edge.penalty[layer][atom] },
+      {
+        ...weights,
+        mean: means[3 * segments[atom]],
+        stability: stability.raw[layer][atom],
+        edgePenalty: edge.penalty[layer][atom],
+        combined: costs.combined[layer][atom],
+        belief: fusion.beliefs[layer][atom],
+      },
+      {
+        ...weights,
+        edgeEntropy: edge.entropies[layer],
+        stabilityEntropy: stability.entropies[layer],
+      },
+      { firstEnergy: fusion.sweeps[0].energy, energy: fusion.sweeps[fusion.best].energy },
+      { chosen: merging.chosen.count, joined: merging.joined.count, merged: merging.merged.count },
+    ],
+    winner: fusion.chosen[atom] + 1,
+    literal: {
+      edgeEntropy: literal.terms[0].entropies[layer],
+      edgeWeight: literal.terms[0].weights[layer],
+    },
+    segmentsByDefault: (await session.merging()).merged.count,
+  };
+}
+
+/** The numbers in the equation, as text. */
+async function shownNumbers(page) {
+  const pairs = await page
+    .locator("[data-live]")
+    .evaluateAll((all) =>
+      all.map((number) => [
+        number.dataset.live,
+        number.textContent.replaceAll(",", "").replace("−", "-"),
+      ]),
+    );
+  return Object.fromEntries(pairs);
+}
+
+/** Each number must be the API's, rounded to as many places as it is shown with. */
+async function assertShows(page, wanted) {
+  const shown = await shownNumbers(page);
+  for (const [name, value] of Object.entries(wanted)) {
+    const places = shown[name]?.split(".")[1]?.length ?? 0;
+    assert.ok(
+      Math.abs(shown[name] - value) <= 0.5001 * 10 ** -places,
+      `${name}: ${shown[name]} for ${value}`,
+    );
+  }
+}
+
+for (const [file, isOwn] of [
+  ["coffee.png", false],
+  ["chelsea.png", true],
+]) {
+  test(`the eight steps show the API's numbers for ${isOwn ? "a user's" : "the sample"} ${file}`, async (t) => {
+    const api = await (
+      await openPackage(t)
+    ).evaluate(numbersFromApi, [`/samples/${file}`, LAYER, PROBE]);
+    const page = await openPage(t, { at: "#mode=teach" });
+    if (isOwn) await openFiles(page, [samplePath(file)]);
+    await page.evaluate(
+      (hash) => (location.hash = hash),
+      `#mode=teach&layer=${LAYER + 1}&probe=${PROBE}`,
+    );
+    await settled(page);
+
+    for (const [index, wanted] of api.steps.entries()) {
+      const step = index + 1;
+      if (step === 2) await slide(page, "Edge", 100);
+      await assertShows(page, wanted);
+      assert.equal(await page.locator(".try").count(), 1);
+      if (step === 4) {
+        const { borderOnly, contourOnly, contour } = await shownNumbers(page);
+        await assertShows(page, { cost: (Number(borderOnly) + Number(contourOnly)) / contour });
+      }
+      if (step === 5)
+        assert.match(await caption(page), new RegExp(`hypothesis ${api.winner} wins`));
+      if (step === 6) {
+        await page.getByLabel("Take it literally").check();
+        await settled(page);
+        await assertShows(page, api.literal);
+      }
+      if (step < 8) await press(page, "Next");
+    }
+    await choose(page, `Default · ${api.segmentsByDefault}`);
+    assert.ok(
+      await page.getByRole("slider", { name: "Divider between paper and default" }).isVisible(),
+    );
+    assert.deepEqual(page.errors, []);
+  });
+}
+
+test("the run plays to its end, and steps one edge at a time", async (t) => {
+  const page = await openPage(t, { at: "#mode=teach&step=2" });
+  const edge = async () =>
+    numberIn(await page.getByRole("slider", { name: "Edge" }).getAttribute("aria-valuetext"));
+  await slide(page, "Edge", 0);
+  await press(page, "Next edge");
+  assert.equal(await edge(), 2);
+
+  await slide(page, "Edge", 190);
+  await button(page, "Play").click();
+  await page.locator(".caption", { hasText: "finished" }).waitFor();
+});
+
+test("a larger λ leaves fewer pieces", async (t) => {
+  const page = await openPage(t, { at: "#mode=teach&step=7" });
+  const pieces = async () => numberIn(await page.locator(".caption .hint").innerText());
+  const before = await pieces();
+  await slide(page, "Smoothness", 80);
+  assert.ok((await pieces()) < before / 2);
+  await page.waitForURL(/walk\.lambda=0\.063/);
+});
+
+test("a picture of one colour gives no NaN in any step", async (t) => {
+  const page = await openPage(t, { at: "#mode=teach" });
+  await openFiles(page, [pngOf("flat.png", 1, 1, () => [90, 90, 90])]);
+  for (let step = 1; step <= 8; step++) {
+    assert.doesNotMatch(
+      await page.locator("main").innerHTML(),
+      /NaN|Infinity|undefined/,
+      `step ${step}`,
+    );
+    if (step < 8) await press(page, "Next");
+  }
+  assert.equal(await page.getByRole("alert").count(), 0);
+  assert.deepEqual(page.errors, []);
+});

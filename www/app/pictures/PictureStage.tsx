@@ -1,0 +1,77 @@
+import type { Box } from "cmmh";
+import { useEffect, useState } from "preact/hooks";
+
+import { Raster } from "../stage/layers";
+import { Stage, type StageProps } from "../stage/Stage";
+import { placeOf, type Point, useView, visibleBox } from "../stage/view";
+import { report } from "../state/notices";
+import { type Opened, opened, pointer } from "../state/pictures";
+import { stemOf } from "../ui/download";
+
+const NO_PICTURE = { width: 3, height: 2 };
+/** How long the view must rest before a sharper part is fetched. */
+const REST_MS = 120;
+
+/** The photograph. Where its overview is too coarse, the visible part is fetched at full sharpness. */
+function Photo({ of: { session, photo } }: { of: Opened }) {
+  const view = useView();
+  const [sharp, setSharp] = useState<{ box: Box; image: ImageData }>();
+
+  useEffect(() => {
+    const needed = Math.min(session.width, view.placed.width * view.ratio);
+    if (needed <= photo.width) return setSharp(undefined);
+    const fetching = new AbortController();
+    const timer = setTimeout(() => {
+      const box = visibleBox(view, session);
+      const maxSide = Math.ceil(Math.max(box.width, box.height) * view.scale * view.ratio);
+      session
+        .pixels({ box, maxSide, signal: fetching.signal })
+        .then((image) => setSharp({ box, image }), report);
+    }, REST_MS);
+    return () => {
+      clearTimeout(timer);
+      fetching.abort();
+    };
+  }, [view]);
+
+  return (
+    <>
+      <Raster image={photo} />
+      {sharp && <Raster image={sharp.image} place={placeOf(view, session, sharp.box)} />}
+    </>
+  );
+}
+
+/** The name under which a figure of the open picture is saved. */
+export function figureName(title: string): string {
+  const words = title.toLowerCase().match(/[a-z0-9]+/g) ?? [];
+  return [stemOf(opened.value?.name ?? "picture"), ...words].join("-");
+}
+
+function follow(point: Point | undefined) {
+  pointer.value = point;
+}
+
+/** A stage with the open photograph as its lowest layer. It keeps `pointer` up to date. */
+export function PictureStage({
+  children,
+  ...props
+}: Omit<StageProps, "size" | "name" | "onPoint">) {
+  const picture = opened.value;
+  useEffect(() => () => follow(undefined), [picture]);
+  return (
+    <Stage
+      size={picture?.session ?? NO_PICTURE}
+      name={figureName(props.title)}
+      onPoint={follow}
+      {...props}
+    >
+      {picture && (
+        <>
+          <Photo key={picture.key} of={picture} />
+          {children}
+        </>
+      )}
+    </Stage>
+  );
+}

@@ -1,0 +1,12 @@
+import { Fold } from "../ui/Fold";
+import { lazy } from "../ui/lazy";
+
+const Scores = lazy(async () => (await import("./Scores")).Scores);
+
+export function ScoresFold() {
+  return (
+    <Fold title="Scores" note="against labels">
+      <Scores />
+    </Fold>
+  );
+}

@@ -1,0 +1,67 @@
+import { X } from "lucide-preact";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+
+import { SAMPLES } from "../state/samples";
+import { segmenter } from "../state/segmenter";
+import { Button } from "../ui/Button";
+import { counted } from "../ui/format";
+
+const KEYS: [action: string, ...keys: string[]][] = [
+  ["Next, previous picture", "N", "P"],
+  ["Zoom in, out, to fit", "+", "−", "0"],
+  ["Move the cursor, on the picture", "←", "↑", "→", "↓"],
+  ["Pick at the cursor", "Enter"],
+  ["Draw with the cursor, while held", "Space"],
+  ["Add, subtract, while held", "Shift", "Alt"],
+  ["Click, stroke, lasso, brush", "C", "S", "L", "B"],
+  ["Shrink, grow the selection", "[", "]"],
+  ["Invert, clear the selection", "I", "Esc"],
+  ["Keep it as an object", "K"],
+  ["Keep it in a class", "1", "…", "9"],
+  ["Undo, redo", "Ctrl Z", "Ctrl Y"],
+  ["Next way of drawing segments", "V"],
+  ["Compare with the photograph", "W"],
+  ["Finer, coarser hypothesis", ",", "."],
+  ["Previous, next step of the walk", "Page Up", "Page Down"],
+];
+
+export function Help({ onClose }: { onClose: () => void }) {
+  const dialog = useRef<HTMLDialogElement>(null);
+  const [threads, setThreads] = useState<number>();
+  useLayoutEffect(() => {
+    dialog.current?.showModal();
+    void segmenter.then((started) => setThreads(started.threads));
+  }, []);
+
+  return (
+    <dialog ref={dialog} aria-labelledby="help-title" onClose={onClose}>
+      <div class="stack">
+        <div class="field">
+          <h2 id="help-title">Keys and credits</h2>
+          <Button icon={X} look="quiet" label="Close" onClick={() => dialog.current?.close()} />
+        </div>
+        <dl class="keys">
+          {KEYS.map(([action, ...keys]) => (
+            <div key={action}>
+              <dt>{action}</dt>
+              <dd>{keys.map((key) => (key === "…" ? key : <kbd key={key}>{key}</kbd>))}</dd>
+            </div>
+          ))}
+        </dl>
+        <h3>Your pictures stay here</h3>
+        <p>
+          Everything runs in this browser{threads && `, on ${counted(threads, "thread")}`}. Nothing
+          is uploaded, and your work is kept in the browser’s own storage.
+        </p>
+        <h3>Credits</h3>
+        <p>
+          The method is that of Bosch, Gifford, Dress, Lau, Skibo and Christie,{" "}
+          <cite>Improved Image Segmentation via Cost Minimization of Multiple Hypotheses</cite>{" "}
+          (BMVC 2017). The contour detector was trained on the Berkeley Segmentation Dataset, which
+          is for research and education; the preset <i>untrained</i> does without it.
+        </p>
+        <p class="hint">{SAMPLES.map(({ title, credit }) => `${title}: ${credit}.`).join(" ")}</p>
+      </div>
+    </dialog>
+  );
+}

@@ -1,0 +1,126 @@
+// Where the picture lies on the stage.
+
+import type { Box, Regions, Size } from "cmmh";
+import { createContext } from "preact";
+import { useContext } from "preact/hooks";
+
+/** In the picture's pixels, unless said otherwise. */
+export type Point = readonly [x: number, y: number];
+
+export interface View {
+  picture: Size;
+  /** The stage, in CSS pixels. */
+  stage: Size;
+  /** The whole picture on the stage, in CSS pixels. Zoomed in, it reaches past the edges. */
+  placed: Box;
+  /** CSS pixels for each pixel of the picture. */
+  scale: number;
+  /** Canvas pixels for each CSS pixel. */
+  ratio: number;
+}
+
+export const ViewContext = createContext<View | undefined>(undefined);
+
+/** The view of the stage that a layer is in. */
+export function useView(): View {
+  const view = useContext(ViewContext);
+  if (!view) throw new Error("a layer must be inside a Stage");
+  return view;
+}
+
+export function clamp(value: number, low: number, high: number): number {
+  return Math.min(Math.max(value, low), high);
+}
+
+export function toStage({ placed, scale }: View, [x, y]: Point): Point {
+  return [placed.x + x * scale, placed.y + y * scale];
+}
+
+export function toPicture({ placed, scale }: View, [x, y]: Point): Point {
+  return [(x - placed.x) / scale, (y - placed.y) / scale];
+}
+
+export function contains({ width, height }: Size, [x, y]: Point): boolean {
+  return x >= 0 && y >= 0 && x < width && y < height;
+}
+
+/** The pixel under a point of the picture, in a map that covers it at any size. */
+export function pixelIn(map: Size, picture: Size, [x, y]: Point): Point {
+  return [
+    clamp(Math.floor(((Math.floor(x) + 0.5) * map.width) / picture.width), 0, map.width - 1),
+    clamp(Math.floor(((Math.floor(y) + 0.5) * map.height) / picture.height), 0, map.height - 1),
+  ];
+}
+
+/** The index of {@link pixelIn}. */
+export function indexIn(map: Size, picture: Size, point: Point): number {
+  const [x, y] = pixelIn(map, picture, point);
+  return y * map.width + x;
+}
+
+/** The pixels of a map that are on the stage, and one more on each side. */
+export function visibleBox({ placed, stage }: View, map: Size): Box {
+  const span = (start: number, length: number, room: number, pixels: number) => {
+    const first = clamp(Math.floor((-start / length) * pixels) - 1, 0, pixels - 1);
+    const end = clamp(Math.ceil(((room - start) / length) * pixels) + 1, first + 1, pixels);
+    return [first, end - first];
+  };
+  const [x, width] = span(placed.x, placed.width, stage.width, map.width);
+  const [y, height] = span(placed.y, placed.height, stage.height, map.height);
+  return { x, y, width, height };
+}
+
+/** Where a box of a map's pixels lies on the stage. */
+export function placeOf({ placed }: View, map: Size, box: Box): Box {
+  const [across, down] = [placed.width / map.width, placed.height / map.height];
+  return {
+    x: placed.x + box.x * across,
+    y: placed.y + box.y * down,
+    width: box.width * across,
+    height: box.height * down,
+  };
+}
+
+/** The middle pixel of each `step` × `step` block of a box. */
+export function sampled(regions: Regions, box: Box, step: number): Regions {
+  const [width, height] = [box.width, box.height].map((side) => Math.ceil(side / step));
+  const middle = (first: number, index: number, size: number) =>
+    Math.min(first + Math.floor((index + 0.5) * step), size - 1);
+  const columns = Int32Array.from({ length: width }, (_, x) => middle(box.x, x, regions.width));
+  const labels = new Uint32Array(width * height);
+  for (let y = 0; y < height; y++) {
+    const row = middle(box.y, y, regions.height) * regions.width;
+    for (let x = 0; x < width; x++) labels[y * width + x] = regions.labels[row + columns[x]];
+  }
+  return { width, height, count: regions.count, labels };
+}
+
+/** A part of a label map, and its place on the stage. */
+export interface Patch {
+  regions: Regions;
+  place: Box;
+}
+
+/**
+ * What can be seen of a label map, with at most one label for each CSS pixel. Drawing this costs
+ * the same for a picture of any size. `within` narrows it to a box of the map's pixels.
+ */
+export function visiblePatch(view: View, regions: Regions, within?: Box): Patch {
+  const step = Math.max(1, regions.width / view.placed.width);
+  const box = visibleBox(view, regions);
+  if (within) {
+    const margin = Math.ceil(2 * step);
+    for (const [start, side] of [
+      ["x", "width"],
+      ["y", "height"],
+    ] as const) {
+      const end = Math.min(box[start] + box[side], within[start] + within[side] + margin);
+      box[start] = Math.max(box[start], within[start] - margin);
+      box[side] = Math.max(1, end - box[start]);
+    }
+  }
+  const isWhole = step === 1 && box.width === regions.width && box.height === regions.height;
+  const part = isWhole ? regions : sampled(regions, box, step);
+  const covered = { ...box, width: part.width * step, height: part.height * step };
+  return { regions: part, place: placeOf(view, regions, covered) };
+}

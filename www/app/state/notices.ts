@@ -1,0 +1,45 @@
+// Messages to the user. Errors stay until they are dismissed; other messages fade.
+
+import { signal } from "@preact/signals";
+import { CmmhError } from "cmmh";
+
+export interface Notice {
+  text: string;
+  isError: boolean;
+}
+
+const FADE_MS = 4000;
+const MOST_NOTICES = 5;
+
+export const notices = signal<readonly Notice[]>([]);
+
+export function dismiss(notice: Notice): void {
+  notices.value = notices.peek().filter((other) => other !== notice);
+}
+
+function show(notice: Notice): void {
+  const others = notices.peek().filter(({ text }) => text !== notice.text);
+  notices.value = [...others, notice].slice(-MOST_NOTICES);
+  if (!notice.isError) setTimeout(() => dismiss(notice), FADE_MS);
+}
+
+export function notify(text: string): void {
+  show({ text, isError: false });
+}
+
+/** Shows an error, after `about` if that is given. A cancellation is no error. */
+export function report(error: unknown, about?: string): void {
+  if (error instanceof CmmhError && error.code === "cancelled") return;
+  const cause = error instanceof Error ? error.message : String(error);
+  const text = about ? `${about}: ${cause}` : cause.charAt(0).toUpperCase() + cause.slice(1);
+  show({ text, isError: true });
+}
+
+/** Does something that the user asked for, and tells them if it fails. */
+export async function attempt<T>(action: () => Promise<T>, about?: string): Promise<T | undefined> {
+  try {
+    return await action();
+  } catch (error) {
+    report(error, about);
+  }
+}

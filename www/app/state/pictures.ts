@@ -1,0 +1,138 @@
+// The pictures that the user can step through, and the one that is open.
+
+import { batch, computed, effect, signal } from "@preact/signals";
+import { CmmhError, type Session, type WorkPicture, type Workspace } from "cmmh";
+
+import { contains, type Point } from "../stage/view";
+import { report } from "./notices";
+import { resource } from "./resource";
+import { probe } from "./route";
+import { type Sample, sampleFile, SAMPLES, workNameOf } from "./samples";
+import { segmenter } from "./segmenter";
+import { edit, work } from "./workspace";
+
+/** A sample's name, or the id of one of the user's own pictures. */
+export type PictureKey = string | number;
+
+export interface Entry {
+  key: PictureKey;
+  /** The file's name. */
+  name: string;
+  sample?: Sample;
+  /** A sample joins the work with its first edit. */
+  inWork?: WorkPicture;
+}
+
+/** The longest side at which a whole photograph is drawn. Zooming in fetches sharper parts. */
+const OVERVIEW_SIDE = 2048;
+
+/** The user's pictures, then the samples. */
+export const entries = computed<Entry[]>(() => {
+  const { pictures } = work.value;
+  const samples = SAMPLES.map((sample) => ({
+    key: sample.key,
+    name: sample.file,
+    sample,
+    inWork: pictures.find(({ name }) => name === workNameOf(sample)),
+  }));
+  const own = pictures.filter((picture) => !samples.some(({ inWork }) => inWork === picture));
+  return [...own.map((inWork) => ({ key: inWork.id, name: inWork.name, inWork })), ...samples];
+});
+
+function entryOf(key: PictureKey | undefined): Entry | undefined {
+  return entries.value.find((entry) => entry.key === key);
+}
+
+/** The picture that was asked for. Nothing until the URL has been read. */
+export const asked = signal<PictureKey>();
+
+/** The picture that was asked for if it is there, and otherwise the first. */
+export const wantedKey = computed(() =>
+  asked.value === undefined ? undefined : (entryOf(asked.value) ?? entries.value[0]).key,
+);
+
+export function show(key: PictureKey): void {
+  if (key === wantedKey.peek()) return;
+  batch(() => {
+    asked.value = key;
+    probe.value = undefined;
+  });
+}
+
+/** Shows the picture with this id in the workspace, if there is one. */
+export function showInWork(id: number | undefined): void {
+  const entry = entries.value.find(({ inWork }) => inWork && inWork.id === id);
+  if (entry) show(entry.key);
+}
+
+/** The picture `offset` places on from the wanted one. */
+export function neighbour(offset: number): Entry | undefined {
+  return entries.value[entries.value.findIndex(({ key }) => key === wantedKey.value) + offset];
+}
+
+export interface Opened {
+  key: PictureKey;
+  name: string;
+  file: Blob;
+  session: Session;
+  photo: ImageData;
+}
+
+/** It changes only when another file must be opened, and not with each edit. */
+const source = computed(() => {
+  const entry = entryOf(wantedKey.value);
+  return entry?.sample?.file ?? entry?.inWork?.file;
+});
+
+/** A file can have a sound header and still not decode. Nobody can work on it, so it is dropped. */
+function dropIfUnreadable({ inWork }: Entry, error: unknown): void {
+  const isDamaged =
+    error instanceof CmmhError && ["bad-file", "unsupported-format"].includes(error.code);
+  if (!isDamaged || !inWork || inWork.objects.length > 0) return;
+  show((neighbour(1) as Entry).key);
+  void edit((work) => work.remove(inWork.id));
+}
+
+/** The picture on screen. The last one stays until the next is ready. */
+export const opened = resource<Opened>(async (control) => {
+  const from = source.value;
+  const entry = entries.peek().find(({ key }) => key === wantedKey.peek());
+  if (!from || !entry) return;
+  let session: Session | undefined;
+  try {
+    const file = typeof from === "string" ? await sampleFile(from) : from;
+    session = await (await segmenter).open(file, control);
+    const photo = await session.pixels({ maxSide: OVERVIEW_SIDE, ...control });
+    return { key: entry.key, name: entry.name, file, session, photo };
+  } catch (error) {
+    session?.close();
+    if (control.signal?.aborted) return;
+    report(error, `${entry.name} could not be opened`);
+    dropIfUnreadable(entry, error);
+  }
+});
+
+effect(() => {
+  const session = opened.value?.session;
+  return () => session?.close();
+});
+
+/** The entry of the picture on screen. */
+export const current = computed(() => entryOf(opened.value?.key));
+
+/** The id in the workspace of an open picture. A sample is added if need be. */
+export async function idInWork(workspace: Workspace, { key, file }: Opened): Promise<number> {
+  if (typeof key === "number") return key;
+  const { sample, inWork } = entryOf(key) as Entry;
+  return inWork?.id ?? workspace.add(file, workNameOf(sample as Sample));
+}
+
+/** The point of the picture under the pointer or the keyboard's cursor. */
+export const pointer = signal<Point>();
+
+/** The pinned probe, or where it starts. */
+export const pinned = computed<Point>(() => {
+  const { width, height } = opened.value?.session ?? { width: 0, height: 0 };
+  if (probe.value && contains({ width, height }, probe.value)) return probe.value;
+  return current.value?.sample?.probe ?? [Math.floor(width / 2), Math.floor(height / 2)];
+});

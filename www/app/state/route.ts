@@ -1,0 +1,49 @@
+// What is on screen. All of it is kept in the URL, by url.ts.
+
+import { batch, signal } from "@preact/signals";
+
+import type { Point } from "../stage/view";
+import { walkChanges } from "./options";
+
+export const MODES = ["work", "inspect", "teach", "tune"] as const;
+export type Mode = (typeof MODES)[number];
+
+export const mode = signal<Mode>("work");
+
+/** The step of the guided walk, from 0. */
+export const step = signal(0);
+
+/** The hypothesis under the slider, from 0. It may be past the last: see `layerIn`. */
+export const layer = signal(14);
+
+/** The point that the user has pinned, in the picture's pixels. */
+export const probe = signal<Point>();
+
+/** Which of the present view's maps is shown. Each view has its own names and its own default. */
+export const map = signal<string>();
+
+export const LOOKS = ["outlines", "mean", "labels", "photo"] as const;
+export type Look = (typeof LOOKS)[number];
+
+/** How segments are drawn. Each view has its own default. */
+export const look = signal<Look>();
+
+/** The hypothesis under the slider, among those that there are. */
+export function layerIn({ layers }: { layers: readonly unknown[] }): number {
+  return Math.min(layer.value, layers.length - 1);
+}
+
+/** The map to show among `maps`: the chosen one if it is there, and otherwise the first. */
+export function mapAmong<T extends { value: string }>(maps: readonly T[]): T {
+  return maps.find(({ value }) => value === map.value) ?? maps[0];
+}
+
+/** Moves to another view or step, which starts from its own defaults. */
+export function goTo(place: { mode?: Mode; step?: number }): void {
+  batch(() => {
+    mode.value = place.mode ?? mode.value;
+    step.value = place.step ?? step.value;
+    map.value = look.value = undefined;
+    walkChanges.value = {};
+  });
+}

@@ -1,0 +1,114 @@
+// Keeps what is on screen in the URL's fragment, so that a link opens the same view:
+//
+//   #mode=teach&sample=coffee&step=5&layer=12&probe=150,290
+//
+// Options stand under their own names, and those that a step of the walk changes under `walk.`.
+// Steps and layers count from 1, as they do on screen.
+
+import { batch, computed, effect } from "@preact/signals";
+import type { Options } from "cmmh";
+
+import type { Point } from "../stage/view";
+import { changesIn, checked, options, walkChanges, walkOptions } from "./options";
+import { asked, entries, wantedKey } from "./pictures";
+import { layer, look, LOOKS, map, mode, MODES, probe, step } from "./route";
+import { restored } from "./workspace";
+
+const VIEW_KEYS = ["mode", "sample", "picture", "step", "layer", "probe", "map", "look"];
+const WALK = "walk.";
+const FIRST_LAYER = layer.peek();
+/** Safari refuses more than 100 changes of the URL in 30 seconds. */
+const WRITE_DELAY_MS = 300;
+
+const fragment = computed(() => {
+  const key = wantedKey.value;
+  const isTeaching = mode.value === "teach";
+  const { preset } = options.value;
+  const pairs: [string, unknown][] = [
+    ["mode", mode.value === "work" ? undefined : mode.value],
+    [typeof key === "number" ? "picture" : "sample", key],
+    ["step", isTeaching ? step.value + 1 : undefined],
+    ["layer", layer.value === FIRST_LAYER ? undefined : layer.value + 1],
+    ["probe", probe.value?.map(Math.floor)],
+    ["map", map.value],
+    ["look", look.value],
+    ["preset", preset === "default" ? undefined : preset],
+    ...changesIn(options.value),
+    ...changesIn(walkOptions.value).map(([name, value]): [string, unknown] => [WALK + name, value]),
+  ];
+  const given = pairs.filter(([, value]) => value !== undefined);
+  const query = new URLSearchParams(given.map(([name, value]) => [name, String(value)]));
+  return `#${query.toString().replaceAll("%2C", ",")}`;
+});
+
+/** The link to exactly what is on screen. */
+export function link(): string {
+  return new URL(fragment.value, location.href).href;
+}
+
+function valueOf(text: string): unknown {
+  if (text === "true" || text === "false") return text === "true";
+  return text.trim() !== "" && Number.isFinite(Number(text)) ? Number(text) : text;
+}
+
+function optionsIn(query: URLSearchParams, ofWalk: boolean): Options {
+  const pairs = [...query].filter(
+    ([key]) => !VIEW_KEYS.includes(key) && key.startsWith(WALK) === ofWalk,
+  );
+  return Object.fromEntries(pairs.map(([key, text]) => [key.replace(WALK, ""), valueOf(text)]));
+}
+
+/** A number that counts from 1 in the URL, as an index. */
+function indexOf(text: string | null): number | undefined {
+  return text && /^[1-9]\d*$/.test(text) ? Number(text) - 1 : undefined;
+}
+
+function pointOf(text: string | null): Point | undefined {
+  const match = text?.match(/^(\d+),(\d+)$/);
+  return match ? [Number(match[1]), Number(match[2])] : undefined;
+}
+
+let isReading = false;
+
+async function read(): Promise<void> {
+  const query = new URLSearchParams(location.hash.slice(1));
+  const sample = query.get("sample");
+  isReading = true;
+  mode.value = MODES.find((name) => name === query.get("mode")) ?? "work";
+  const [own, walk] = await Promise.all([
+    checked(optionsIn(query, false), "this link"),
+    checked(optionsIn(query, true), "this link"),
+    // A sample need not wait for the user's own pictures.
+    sample ? undefined : restored,
+  ]);
+  batch(() => {
+    options.value = own;
+    walkChanges.value = walk;
+    asked.value =
+      sample ?? (query.has("picture") ? Number(query.get("picture")) : entries.value[0].key);
+    step.value = indexOf(query.get("step")) ?? 0;
+    layer.value = indexOf(query.get("layer")) ?? FIRST_LAYER;
+    probe.value = pointOf(query.get("probe"));
+    map.value = query.get("map") ?? undefined;
+    look.value = LOOKS.find((name) => name === query.get("look"));
+  });
+  isReading = false;
+}
+
+/** Shows what the URL names, and from then on keeps the two alike. */
+export async function followUrl(): Promise<void> {
+  await read();
+  addEventListener("hashchange", () => void read());
+
+  // The first change is written at once, so that a reload just after it loses nothing.
+  let pause: number | undefined;
+  function write() {
+    pause = undefined;
+    if (isReading || location.hash === fragment.peek()) return;
+    history.replaceState(null, "", fragment.peek());
+    pause = setTimeout(write, WRITE_DELAY_MS);
+  }
+  effect(() => {
+    if (fragment.value && pause === undefined) write();
+  });
+}

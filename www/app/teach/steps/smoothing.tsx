@@ -1,0 +1,189 @@
+import * as Plot from "@observablehq/plot";
+import { computed } from "@preact/signals";
+import { paintRegions, type Size } from "cmmh";
+import { useMemo } from "preact/hooks";
+
+import { figureName, PictureStage } from "../../pictures/PictureStage";
+import { Raster } from "../../stage/layers";
+import { indexIn, pixelIn } from "../../stage/view";
+import { Wipe } from "../../stage/Wipe";
+import { walkOptions } from "../../state/options";
+import { opened } from "../../state/pictures";
+import { ofPicture } from "../../state/results";
+import { map, mapAmong } from "../../state/route";
+import { Choice } from "../../ui/Choice";
+import { whole } from "../../ui/format";
+import { PlotFigure } from "../../ui/Plot";
+import { logScale, Slider } from "../../ui/Slider";
+import { Equation, live, M, tex, Try } from "../parts";
+import { ProbeMarker } from "../Probe";
+import { change, pin, probed, SMALL_PLOT, type Step, walkSettings } from "../walk";
+
+const CHANNELS = [
+  { value: "L", label: "L", ends: ["dark", "light"], low: [0, 0, 0], high: [255, 255, 255] },
+  {
+    value: "a",
+    label: "a",
+    ends: ["greenest", "reddest"],
+    low: [0, 70, 50],
+    high: [255, 170, 185],
+  },
+  {
+    value: "b",
+    label: "b",
+    ends: ["bluest", "yellowest"],
+    low: [10, 30, 120],
+    high: [255, 240, 110],
+  },
+];
+const STRENGTHS = logScale(1, 5000, { zero: true, integer: true });
+
+const colours = ofPicture((session, control) =>
+  session.colours({ ...walkOptions.value, ...control }),
+);
+const channel = computed(() => CHANNELS.indexOf(mapAmong(CHANNELS)));
+
+const probedRow = computed(() => {
+  const [size, session] = [colours.value, opened.value?.session];
+  return size && session ? pixelIn(size, session, probed.value)[1] : 0;
+});
+
+function paintChannel({ width, height }: Size, values: Float32Array, index: number): ImageData {
+  const { low, high } = CHANNELS[index];
+  const ramp = new Uint8Array(4 * 256);
+  for (let level = 0; level < 256; level++) {
+    ramp.set([...low.map((from, c) => from + ((high[c] - from) * level) / 255), 255], 4 * level);
+  }
+  const labels = new Uint32Array(new Uint8ClampedArray(values));
+  return paintRegions({ width, height, count: 255, labels }, ramp);
+}
+
+function Profile() {
+  const [now, row, index] = [colours.value, probedRow.value, channel.value];
+  if (!now) return null;
+  const along = (planes: Float32Array[]) =>
+    planes[index].subarray(row * now.width, (row + 1) * now.width);
+  return (
+    <PlotFigure
+      title={`${CHANNELS[index].label} along the marked row`}
+      name={figureName("smoothing along a row")}
+      legend={[
+        { colour: "var(--muted)", label: "Before" },
+        { colour: "var(--accent)", label: "After" },
+      ]}
+      inputs={[now, row, index]}
+      plot={() => ({
+        ...SMALL_PLOT,
+        height: 104,
+        marginBottom: 6,
+        x: { axis: null },
+        y: { label: null, domain: [0, 255], ticks: [0, 128, 255], grid: true },
+        marks: [
+          Plot.lineY(along(now.before), { strokeWidth: 1, strokeOpacity: 0.7 }),
+          Plot.lineY(along(now.after), { stroke: "var(--accent)", strokeWidth: 2 }),
+        ],
+      })}
+    />
+  );
+}
+
+function Scene() {
+  const [now, index] = [colours.value, channel.value];
+  const images = useMemo(
+    () => now && [now.before, now.after].map((planes) => paintChannel(now, planes[index], index)),
+    [now, index],
+  );
+  const { value, ends, low, high } = CHANNELS[index];
+  const { smoothing } = walkSettings.value;
+  return (
+    <>
+      <PictureStage
+        title={`Channel ${value}, before and after smoothing`}
+        legend={[low, high].map((colour, end) => ({
+          colour: `rgb(${colour.join()})`,
+          label: ends[end],
+        }))}
+        onPick={pin}
+      >
+        {images && (
+          <>
+            <Raster image={images[0]} />
+            <Wipe sides={["Before", "After"]}>
+              <Raster image={images[1]} />
+            </Wipe>
+            <ProbeMarker row />
+          </>
+        )}
+      </PictureStage>
+      <div class="dock">
+        <div class="row">
+          <Choice
+            label="Channel"
+            value={value}
+            among={CHANNELS}
+            onChange={(next) => (map.value = next)}
+          />
+          <Slider
+            label="Smoothing"
+            value={smoothing}
+            text={`s = ${whole(smoothing)}`}
+            scale={STRENGTHS}
+            onChange={(next) => change("smoothing", next)}
+          />
+        </div>
+        <Profile />
+      </div>
+    </>
+  );
+}
+
+function Worked() {
+  const [now, session] = [colours.value, opened.value?.session];
+  const lab = (name: "before" | "after") =>
+    now &&
+    session &&
+    now[name]
+      .map((plane, c) => live(`${name}${c}`, plane[indexIn(now, session, probed.value)], 1))
+      .join(",\\ ");
+  return (
+    <Equation
+      source="Weighted least squares (Min and others)"
+      formula={tex`\min_u\ \sum_p \underbrace{(u_p - f_p)^2}_{\text{stay close}}
+        + s \sum_{p,q} \underbrace{w_{pq}\,(u_p - u_q)^2}_{\text{be smooth}}`}
+      at={`L, a and b at the marked pixel, with s = ${whole(walkSettings.value.smoothing)}`}
+      numbers={
+        now &&
+        tex`\begin{aligned} f_p &= (${lab("before")}) \\ u_p &= (${lab("after")}) \end{aligned}`
+      }
+    />
+  );
+}
+
+function Lesson() {
+  return (
+    <>
+      <p>
+        No one setting of a segmenter suits a whole picture. So this method segments it 30 times,
+        from fine to coarse, and lets each pixel keep the best segment that it was ever in.
+      </p>
+      <p>
+        First the picture becomes lightness <M>L</M> and two colour channels, <M>a</M> and <M>b</M>,
+        in which distance is close to what the eye sees. Then each channel <M>f</M> is smoothed into{" "}
+        <M>u</M>. Neighbours pull on each other with a weight <M>w</M> that is near 0 across an
+        edge, so texture fades while edges stay sharp.
+      </p>
+      <Worked />
+      <Try>
+        Drag the divider across the picture, then raise the smoothing. In the plot, the ripples go
+        and the cliffs stay.
+      </Try>
+    </>
+  );
+}
+
+export const smoothing: Step = {
+  title: "Smooth the texture, keep the edges",
+  block: "Prepare",
+  Scene,
+  Lesson,
+};

@@ -1,0 +1,32 @@
+import type { LucideIcon } from "lucide-preact";
+import type { ButtonHTMLAttributes, ComponentChildren } from "preact";
+
+export interface ButtonProps extends Omit<ButtonHTMLAttributes<HTMLButtonElement>, "icon"> {
+  icon?: LucideIcon;
+  /** The name of a button that shows only its icon. */
+  label?: string;
+  look?: "primary" | "quiet";
+  /** Whether a phone shows the icon alone. */
+  terse?: boolean;
+  /** The key that does the same, for the tooltip. */
+  shortcut?: string;
+  children?: ComponentChildren;
+}
+
+export function Button(props: ButtonProps) {
+  const { icon: Icon, label, look, terse, shortcut, children, ...rest } = props;
+  const classes = ["button", look, terse && "terse", !children && "icon-only"];
+  const name = label ?? (typeof children === "string" ? children : "");
+  return (
+    <button
+      type="button"
+      class={classes.filter(Boolean).join(" ")}
+      aria-label={label}
+      title={shortcut ? `${name} (${shortcut})` : label}
+      {...rest}
+    >
+      {Icon && <Icon aria-hidden="true" />}
+      {children && <span class="words">{children}</span>}
+    </button>
+  );
+}

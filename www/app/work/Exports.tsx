@@ -1,0 +1,156 @@
+import { signal } from "@preact/signals";
+import {
+  createWorkspace,
+  exportResult,
+  type ObjectsFormat,
+  type ResultFormat,
+  type SelectionFormat,
+} from "cmmh";
+import { Dna, Download, FolderArchive, Scissors } from "lucide-preact";
+
+import { sentExamples } from "../state/examples";
+import { attempt, notify } from "../state/notices";
+import { options } from "../state/options";
+import { current, entries, opened } from "../state/pictures";
+import { busyWith } from "../state/resource";
+import { goTo } from "../state/route";
+import { segmenter } from "../state/segmenter";
+import { edit } from "../state/workspace";
+import { Button } from "../ui/Button";
+import { Check } from "../ui/Choice";
+import { download, stemOf } from "../ui/download";
+import { counted } from "../ui/format";
+import { Menu, MenuItem } from "../ui/Menu";
+import { editPicture, hasSelection } from "./tools";
+
+const OBJECT_FORMATS: [ObjectsFormat, name: string, type: string][] = [
+  ["labels", "Label map", "16-bit PNG"],
+  ["npy", "Label map", "NumPy"],
+  ["svg", "Outlines", "SVG"],
+  ["geojson", "Outlines", "GeoJSON"],
+  ["coco", "Annotations", "COCO JSON"],
+];
+
+const RESULT_FORMATS: [ResultFormat, name: string, type: string][] = [
+  ["mean", "Mean colours", "PNG"],
+  ["outlines", "Outlined photograph", "PNG"],
+  ...OBJECT_FORMATS,
+];
+
+const crop = signal(false);
+
+function save(file: File | undefined): void {
+  if (file) download(file, file.name);
+}
+
+function selectionAs(format: SelectionFormat) {
+  return editPicture(async (work, id, { session, name }) => {
+    const file = await work.exportSelection(id, format, { crop: crop.value, session });
+    return new File([file], `${stemOf(name)}.${format}.png`, { type: file.type });
+  });
+}
+
+async function copySelection(format: SelectionFormat): Promise<void> {
+  // Safari takes a promise of the file during the click, but not the file a moment later.
+  const file = Promise.resolve(selectionAs(format)) as Promise<File>;
+  await navigator.clipboard.write([new ClipboardItem({ "image/png": file })]);
+  notify("Copied.");
+}
+
+async function saveResult(format: ResultFormat): Promise<void> {
+  if (!opened.value) return;
+  const { session, name } = opened.value;
+  save(await busyWith(exportResult(session, format, { ...options.value, name })));
+}
+
+/** The user's own pictures, and any sample in which they have kept an object. */
+function exported() {
+  return entries.value.flatMap(({ sample, inWork }) =>
+    inWork && (!sample || inWork.objects.length > 0) ? [inWork] : [],
+  );
+}
+
+function saveAll() {
+  return edit(async (work) => {
+    const ids = new Set(exported().map(({ id }) => id));
+    const saved = work.saved();
+    const pictures = saved.pictures.filter(({ id }) => ids.has(id));
+    const chosen = await createWorkspace(await segmenter, { ...saved, pictures });
+    save(await chosen.exportAll().finally(() => chosen.close()));
+  });
+}
+
+function sendToTuning() {
+  const given = options.value;
+  return editPicture(async (work, id, { session, name, file }) => {
+    const labels = [await work.correctedLabels(id, session, given)];
+    const others = sentExamples.value.filter(({ picture }) => picture !== file);
+    sentExamples.value = [...others, { name, picture: file, labels }];
+    goTo({ mode: "tune" });
+  });
+}
+
+export function Exports() {
+  const hasObjects = Boolean(current.value?.inWork?.objects.length);
+  const pictures = exported();
+  const copy = (format: SelectionFormat) => () =>
+    attempt(() => copySelection(format), "It could not be copied");
+  return (
+    <section class="group">
+      <div class="row apart">
+        <h2>Export</h2>
+        <span class="hint">at full size</span>
+      </div>
+      <div class="exports">
+        <Menu icon={Scissors} text="Selection" disabled={!hasSelection.value}>
+          <MenuItem note="PNG" onClick={async () => save(await selectionAs("cutout"))}>
+            Save the cut-out
+          </MenuItem>
+          <MenuItem note="PNG" onClick={async () => save(await selectionAs("mask"))}>
+            Save the mask
+          </MenuItem>
+          <hr />
+          <MenuItem onClick={copy("cutout")}>Copy the cut-out</MenuItem>
+          <MenuItem onClick={copy("mask")}>Copy the mask</MenuItem>
+        </Menu>
+        <Check label="Crop to it" checked={crop.value} onChange={(next) => (crop.value = next)} />
+        <Menu icon={Download} text="All segments" disabled={!opened.value}>
+          {RESULT_FORMATS.map(([format, name, type]) => (
+            <MenuItem key={format} note={type} onClick={() => attempt(() => saveResult(format))}>
+              {name}
+            </MenuItem>
+          ))}
+        </Menu>
+        <Menu icon={Download} text="Objects" disabled={!hasObjects}>
+          {OBJECT_FORMATS.map(([format, name, type]) => (
+            <MenuItem
+              key={format}
+              note={type}
+              onClick={async () =>
+                save(await editPicture((work, id) => work.exportObjects(id, format)))
+              }
+            >
+              {name}
+            </MenuItem>
+          ))}
+        </Menu>
+        <Button
+          icon={FolderArchive}
+          title={`One ZIP: ${counted(pictures.length, "picture")}, their masks and one COCO file`}
+          disabled={pictures.length === 0}
+          onClick={saveAll}
+        >
+          Export all
+        </Button>
+        <Button
+          icon={Dna}
+          title="Use this segmentation, with your objects laid over it, as a labelled example"
+          disabled={!opened.value}
+          onClick={sendToTuning}
+        >
+          Send to Tune
+        </Button>
+      </div>
+    </section>
+  );
+}

@@ -1,0 +1,136 @@
+import type { ClassColour, ObjectClass, WorkObject } from "cmmh";
+import { Pencil, Trash2 } from "lucide-preact";
+
+import { current } from "../state/pictures";
+import { edit, storage, work } from "../state/workspace";
+import { Button } from "../ui/Button";
+import { Fold } from "../ui/Fold";
+import { whole } from "../ui/format";
+import { KEYED_CLASSES } from "./Selection";
+import { colourOf } from "./shapes";
+import { correct, reshaped } from "./tools";
+
+function ObjectRow({ object }: { object: WorkObject }) {
+  const { classes } = work.value;
+  const name = `object ${object.id}`;
+  return (
+    <li>
+      <i
+        class="swatch"
+        style={{ background: colourOf(classes.find(({ id }) => id === object.class)) }}
+      />
+      <span class="hint id">{object.id}</span>
+      <select
+        aria-label={`Class of ${name}`}
+        value={object.class ?? ""}
+        onChange={({ currentTarget: { value } }) =>
+          edit((work) => work.classify(object.id, value ? Number(value) : null))
+        }
+      >
+        <option value="">no class</option>
+        {classes.map(({ id, name }) => (
+          <option key={id} value={id}>
+            {name}
+          </option>
+        ))}
+      </select>
+      <span class="hint area">{whole(object.shape.area)} px</span>
+      <Button
+        icon={Pencil}
+        look="quiet"
+        label={`Select ${name}, to correct or export it`}
+        aria-pressed={object === reshaped.value}
+        onClick={() => correct(object)}
+      />
+      <Button
+        icon={Trash2}
+        look="quiet"
+        label={`Remove ${name}`}
+        onClick={() => edit((work) => work.removeObject(object.id))}
+      />
+    </li>
+  );
+}
+
+const STORAGE_WORDS = {
+  stored: "kept in this browser",
+  storing: "keeping…",
+  unstored: "not kept: save to a file",
+};
+
+export function Objects() {
+  const objects = current.value?.inWork?.objects ?? [];
+  return (
+    <section class="group">
+      <div class="row apart">
+        <h2>Objects</h2>
+        {work.value.pictures.length > 0 && <span class="hint">{STORAGE_WORDS[storage.value]}</span>}
+      </div>
+      {objects.length > 0 ? (
+        <ul class="list" aria-label="Objects">
+          {objects.map((object) => (
+            <ObjectRow key={object.id} object={object} />
+          ))}
+        </ul>
+      ) : (
+        <p class="hint">A selection that you keep stays as it is, whatever options you change.</p>
+      )}
+    </section>
+  );
+}
+
+function channelsOf(hex: string): ClassColour {
+  const channel = (start: number) => parseInt(hex.slice(start, start + 2), 16);
+  return [channel(1), channel(3), channel(5)];
+}
+
+function ClassRow({ of: objectClass, place }: { of: ObjectClass; place: number }) {
+  const { id, name } = objectClass;
+  return (
+    <li>
+      <input
+        class="swatch"
+        type="color"
+        aria-label={`Colour of ${name}`}
+        value={colourOf(objectClass)}
+        onChange={({ currentTarget: { value } }) =>
+          edit((work) => work.recolourClass(id, channelsOf(value)))
+        }
+      />
+      <input
+        type="text"
+        aria-label={`Name of ${name}`}
+        value={name}
+        onChange={async ({ currentTarget: box }) => {
+          await edit((work) => work.renameClass(id, box.value));
+          // A name that was refused does not stay in the box.
+          box.value = work.value.classes.find((other) => other.id === id)?.name ?? name;
+        }}
+      />
+      {place < KEYED_CLASSES && (
+        <kbd title="This key keeps the selection in this class">{place + 1}</kbd>
+      )}
+      <Button
+        icon={Trash2}
+        look="quiet"
+        label={`Remove the class ${name}`}
+        onClick={() => edit((work) => work.removeClass(id))}
+      />
+    </li>
+  );
+}
+
+/** The one list of classes that all pictures share. */
+export function Classes() {
+  const { classes } = work.value;
+  if (classes.length === 0) return null;
+  return (
+    <Fold title="Classes" note={String(classes.length)}>
+      <ul class="list" aria-label="Classes">
+        {classes.map((objectClass, place) => (
+          <ClassRow key={objectClass.id} of={objectClass} place={place} />
+        ))}
+      </ul>
+    </Fold>
+  );
+}

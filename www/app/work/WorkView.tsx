@@ -1,0 +1,147 @@
+import "./work.css";
+
+import { computed, signal } from "@preact/signals";
+import { SquareSplitHorizontal } from "lucide-preact";
+import { useEffect } from "preact/hooks";
+
+import { Detail, Options } from "../options/Options";
+import { About } from "../pictures/About";
+import { LOOK_NAMES, LookChoice, Painted } from "../pictures/Painted";
+import { PictureStage } from "../pictures/PictureStage";
+import { Strip } from "../pictures/Strip";
+import { ScoresFold } from "../scores/ScoresFold";
+import { Highlight } from "../stage/layers";
+import { indexIn } from "../stage/view";
+import { Wipe } from "../stage/Wipe";
+import { options } from "../state/options";
+import { opened, pointer } from "../state/pictures";
+import { result } from "../state/results";
+import { look } from "../state/route";
+import { prepareEditing } from "../state/workspace";
+import { Button } from "../ui/Button";
+import { counted } from "../ui/format";
+import { useKeys } from "../ui/useKeys";
+import { Exports } from "./Exports";
+import { Classes, Objects } from "./Objects";
+import { Selection } from "./Selection";
+import { BrushTip, Shapes, Trace } from "./shapes";
+import { Toolbar } from "./Toolbar";
+import { applyTool, tool } from "./tools";
+
+const isComparing = signal(false);
+const shownLook = computed(() => look.value ?? "outlines");
+
+/** The segment under the pointer. Moving within it changes nothing on screen. */
+const hovered = computed(() => {
+  const [now, point] = [result.value, pointer.value];
+  if (!now || !point || tool.value === "brush") return undefined;
+  return now.segments[now.regions.labels[indexIn(now.regions, now.regions, point)] - 1];
+});
+
+function Hover() {
+  const [now, segment] = [result.value, hovered.value];
+  return now && segment ? (
+    <Highlight regions={now.regions} label={segment.label} box={segment.box} />
+  ) : null;
+}
+
+function Note() {
+  const [now, segment] = [result.value, hovered.value];
+  if (!now) return null;
+  const all = counted(now.regions.count, "segment");
+  return <>{segment ? `${all} · this one has ${counted(segment.area, "pixel")}` : all}</>;
+}
+
+/** How long the options must rest before the workers get ready for a selection. */
+const IDLE_MS = 400;
+
+/** On a large picture this takes a second, which is better spent while the user aims. */
+function usePreparedEditing(hasResult: boolean) {
+  const [session, given] = [opened.value?.session, options.value];
+  useEffect(() => {
+    if (!session || !hasResult) return;
+    const preparing = new AbortController();
+    const timer = setTimeout(
+      () => prepareEditing(session, { ...given, signal: preparing.signal }),
+      IDLE_MS,
+    );
+    return () => {
+      clearTimeout(timer);
+      preparing.abort();
+    };
+  }, [session, given, hasResult]);
+}
+
+function WorkStage() {
+  const now = result.value;
+  useEffect(() => {
+    if (now && performance.getEntriesByName("first-result").length === 0)
+      performance.mark("first-result");
+  }, [now]);
+
+  usePreparedEditing(Boolean(now));
+
+  const painted = now && <Painted regions={now.regions} means={now.means} look={shownLook.value} />;
+  const title = LOOK_NAMES[shownLook.value];
+  return (
+    <PictureStage
+      title={title}
+      note={<Note />}
+      onPick={(point, modifiers) => applyTool([point], modifiers)}
+      onStroke={tool.value === "click" ? undefined : applyTool}
+      trace={(points) => <Trace points={points} />}
+    >
+      {isComparing.value ? <Wipe sides={["Photo", title]}>{painted}</Wipe> : painted}
+      <Hover />
+      <Shapes />
+      {tool.value === "brush" && <BrushTip />}
+    </PictureStage>
+  );
+}
+
+function Dock() {
+  const compare = () => (isComparing.value = !isComparing.value);
+  useKeys({ w: compare });
+  return (
+    <div class="dock">
+      <div class="row">
+        <div class="row looks">
+          <LookChoice value={shownLook.value} withPhoto />
+          <Button
+            icon={SquareSplitHorizontal}
+            terse
+            shortcut="W"
+            aria-pressed={isComparing.value}
+            onClick={compare}
+          >
+            Compare
+          </Button>
+        </div>
+        <Detail />
+      </div>
+    </div>
+  );
+}
+
+/** From a photograph to the mask that the user wanted. */
+export function WorkView() {
+  return (
+    <main class="view">
+      <Strip />
+      <section class="scene" aria-label="Picture">
+        <Toolbar />
+        <WorkStage />
+        <Dock />
+      </section>
+      <div class="panel">
+        <About />
+        <Selection />
+        <Objects />
+        <Exports />
+        <Classes />
+        <Options />
+        <ScoresFold />
+      </div>
+    </main>
+  );
+}
