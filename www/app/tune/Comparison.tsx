@@ -12,7 +12,8 @@ import { Legend } from "../ui/Legend";
 import { OBJECTIVES } from "./objectives";
 import { type Search, search } from "./search";
 
-const OUTLINE: Rgb = [20, 22, 28];
+const ON_LIGHT: Rgb = [20, 22, 28];
+const ON_DARK: Rgb = [255, 235, 80];
 const MATCHED: Rgb = [255, 255, 255];
 const OVER: Rgb = [255, 150, 40];
 const UNDER: Rgb = [70, 190, 255];
@@ -66,7 +67,10 @@ function copyOf({ data, width }: ImageData): ImageData {
 }
 
 function outlined(picture: ImageData, labels: Regions): ImageData {
-  return paintOutlines(labels, OUTLINE, copyOf(picture));
+  let green = 0;
+  for (let i = 1; i < picture.data.length; i += 4) green += picture.data[i];
+  const isLight = green / labels.labels.length > 140;
+  return paintOutlines(labels, isLight ? ON_LIGHT : ON_DARK, copyOf(picture));
 }
 
 /** Zickler's Figure 1 in one picture: each border takes the colour of its error. */

@@ -1,7 +1,7 @@
 // The labelled pictures that the view tunes on: generated ones, or the user's own.
 
 import { computed, signal } from "@preact/signals";
-import { generateScene, type LabelledPicture, pairLabels } from "cmmh";
+import { generateScene, type LabelledPicture, type Labels, pairLabels } from "cmmh";
 
 import { sentExamples } from "../state/examples";
 import { notify, report } from "../state/notices";
@@ -16,7 +16,7 @@ export interface NamedPicture extends LabelledPicture {
 
 /** One of the user's pictures. It has no labels until they add some. */
 export interface OwnPicture extends NamedPicture {
-  labels: Blob[];
+  labels: Labels[];
 }
 
 const GENERATED_PICTURES = 8;

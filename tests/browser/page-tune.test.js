@@ -1,0 +1,103 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+
+import { openSite } from "../support/browser.js";
+import { bands, button, pngOf, saved, settled, WIDE } from "../support/page.js";
+
+const openTuning = (t) => openSite(t, { at: "#mode=tune", context: WIDE });
+
+const generation = async (page) =>
+  Number(await page.locator("#tune-status").getAttribute("data-generation"));
+
+const reaches = (page, least) =>
+  page.waitForFunction(
+    (least) => Number(document.querySelector("#tune-status")?.dataset.generation) >= least,
+    least,
+  );
+
+/** The table of parameters and scores: `{ name: [baseline, best] }`. */
+async function results(page) {
+  const rows = await page.locator("#tune-result tbody tr").allInnerTexts();
+  const cells = rows.map((row) => row.split("\t").map((cell) => cell.trim()));
+  return Object.fromEntries(cells.map(([name, ...values]) => [name, values.map(Number)]));
+}
+
+const choose = (page, input, files) =>
+  page.locator(input).setInputFiles(files.map((file) => ({ mimeType: "", ...file })));
+
+/** Waits until the page segments with these values of plain Felzenszwalb's options. */
+async function appliedOptionsAre(page, { sigma, k, minSize }) {
+  await settled(page);
+  await page.waitForURL(/preset=felzenszwalb/);
+  const query = new URLSearchParams(new URL(page.url()).hash.slice(1));
+  const found = [query.get("sigma") ?? 0.8, query.get("k") ?? 300, query.get("minSize") ?? 50];
+  assert.deepEqual(found.map(Number), [sigma, k, minSize]);
+}
+
+test("it tunes at once, stops, and its result is exported, applied and loaded again", async (t) => {
+  const page = await openTuning(t);
+  await reaches(page, 2);
+  await button(page, "Stop").click();
+  await page.getByText("Stopped after generation").waitFor();
+
+  const table = await results(page);
+  for (const score of ["Fitness, training", "Fitness, held back"]) {
+    assert.ok(table[score][1] > table[score][0], `${score}: ${table[score]}`);
+  }
+  const stoppedAt = await generation(page);
+  assert.equal(await page.locator(".plot circle").count(), 8 * (stoppedAt + 1));
+  await page.locator("[data-figure=best] canvas").waitFor();
+
+  const file = await saved(page, "Export");
+  const { version, options } = JSON.parse(file.buffer);
+  assert.deepEqual(
+    [version, options.sigma, options.k, options.minSize],
+    [1, table.sigma[1], table.k[1], table.minSize[1]],
+  );
+
+  await button(page, "Apply").click();
+  await appliedOptionsAre(page, options);
+
+  await button(page, "Tune").click();
+  assert.equal(await generation(page), stoppedAt);
+  await button(page, "Continue").click();
+  await reaches(page, stoppedAt + 1);
+  assert.deepEqual(page.errors, []);
+  await page.close();
+
+  const fresh = await openTuning(t);
+  const damaged = (from, to) => ({
+    name: "damaged.json",
+    buffer: Buffer.from(file.buffer.toString().replace(from, to)),
+  });
+  await choose(fresh, "#tune-parameters", [damaged('"sigma"', '"sigam"')]);
+  await fresh.getByRole("alert").getByText("unknown option `sigam`").waitFor();
+  await choose(fresh, "#tune-parameters", [damaged('"k": ', '"k": -')]);
+  await fresh.getByRole("alert").getByText("option `k` must be a number from").waitFor();
+  await choose(fresh, "#tune-parameters", [file]);
+  await appliedOptionsAre(fresh, options);
+});
+
+test("it pairs the user's pictures with their labels, and names what does not fit", async (t) => {
+  const page = await openTuning(t);
+  const alert = (text) => page.getByRole("alert").getByText(text).waitFor();
+  await page.getByRole("radio", { name: "Your own" }).check();
+  await choose(page, "#tune-pictures", [bands("a.png"), bands("<b>.png")]);
+  await choose(page, "#tune-labels", [bands("a_1.png"), bands("a_2.png"), bands("c.png")]);
+  await page.getByText("2 label files").waitFor();
+  await page.getByText("No picture for c.png").waitFor();
+  await button(page, "Start").click();
+  await alert("no labels for <b>.png");
+
+  await choose(page, "#tune-labels", [pngOf("<b>.labels.png", 9, 9, () => [0, 0, 0])]);
+  await page.getByText("1 label file", { exact: true }).waitFor();
+  await button(page, "Start").click();
+  await alert("<b>.png: the labels are 9×9, not 240×120");
+
+  await choose(page, "#tune-labels", [bands("<b>.labels.png")]);
+  await page.getByRole("radio", { name: "COV" }).check();
+  await button(page, "Start").click();
+  await reaches(page, 3);
+  assert.ok((await results(page))["COV, held back"][1] > 0.97);
+  assert.deepEqual(page.errors, []);
+});
