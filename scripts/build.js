@@ -78,8 +78,8 @@ async function buildPackage() {
   for (const variant of ["plain", "threads"]) {
     fs.copyFileSync(join(GENERATED, variant, "cmmh_bg.wasm"), `pkg/${variant}.wasm`);
   }
-  if (fs.existsSync("model/weights.safetensors")) {
-    fs.copyFileSync("model/weights.safetensors", "pkg/weights.safetensors");
+  for (const name of ["weights.safetensors", "NOTICE.md"]) {
+    fs.copyFileSync(join("model", name), join("pkg", name));
   }
   if (!flags.dev) run(process.execPath, ["node_modules/typescript/bin/tsc", "-p", "www/lib"]);
 }

@@ -99,13 +99,15 @@ function forgetOldBuilds(builds) {
  */
 export function buildWasm(variant, profile) {
   const builds = join(cache, "wasm");
-  const finished = join(builds, `${profile}-${variant}-${hashOfInputs()}`);
+  const hash = hashOfInputs();
+  const finished = join(builds, `${profile}-${variant}-${hash}`);
   if (fs.existsSync(finished)) return finished;
 
-  // A build that is interrupted must not be taken for a finished one.
+  // Neither an interrupted build, nor one whose sources changed meanwhile, may pass for this one.
   const partial = `${finished}.${process.pid}`;
   compile(variant, profile, partial);
-  if (!fs.existsSync(finished)) fs.renameSync(partial, finished);
+  if (hashOfInputs() !== hash || fs.existsSync(finished)) return partial;
+  fs.renameSync(partial, finished);
   forgetOldBuilds(builds);
   return finished;
 }

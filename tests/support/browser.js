@@ -9,13 +9,17 @@ import { root } from "../../scripts/shell.js";
 
 export { root };
 
+const DEADLINE_MS = Number(process.env.CMMH_TEST_SECONDS ?? 480) * 1000;
+
 let browser;
 after(async () => (await browser)?.close());
 
 /** A blank tab that closes with the test. `page.errors` collects console and uncaught errors. */
 export async function newPage(t, contextOptions = {}) {
   const context = await (await (browser ??= launchChromium())).newContext(contextOptions);
-  t.after(() => context.close());
+  // `page.evaluate` has no time limit of its own, so a hang would stall the whole run.
+  const deadline = setTimeout(() => context.close({ reason: "the test hung" }), DEADLINE_MS);
+  t.after(() => (clearTimeout(deadline), context.close()));
   context.setDefaultTimeout(120_000);
   const page = await context.newPage();
   page.errors = [];

@@ -1,0 +1,124 @@
+// The timings that run in Chromium, through the package's public API.
+
+const PACKAGE = "/pkg/index.js";
+/** @type {typeof import("cmmh")} */
+const cmmh = await import(PACKAGE);
+
+/** Lets the browser's optimising compiler finish, as it has by a user's second picture. */
+const WARM_UP_RUNS = 3;
+
+/** @param {string} url */
+async function pixelsAt(url) {
+  const bitmap = await createImageBitmap(await (await fetch(url)).blob());
+  const context = new OffscreenCanvas(bitmap.width, bitmap.height).getContext("2d");
+  if (!context) throw new Error(`no canvas can hold ${url}`);
+  context.drawImage(bitmap, 0, 0);
+  return context.getImageData(0, 0, bitmap.width, bitmap.height);
+}
+
+/** @param {number} threads */
+async function segmenterOn(threads) {
+  const segmenter = await cmmh.createSegmenter({ threads });
+  if (segmenter.threads !== threads) throw new Error(`could not have ${threads} threads`);
+  return segmenter;
+}
+
+/** @param {() => unknown} work */
+async function milliseconds(work) {
+  const began = performance.now();
+  await work();
+  return performance.now() - began;
+}
+
+/**
+ * Decoded pixels in and labels out, with nothing cached between pictures.
+ * @param {string[]} urls
+ * @param {number} threads
+ * @param {import("cmmh").Options} options
+ */
+export async function segment(urls, threads, options, warmUpRuns = WARM_UP_RUNS) {
+  const segmenter = await segmenterOn(threads);
+  const timings = [];
+  for (const url of [...Array(warmUpRuns).fill(urls[0]), ...urls]) {
+    const pixels = await pixelsAt(url);
+    /** @type {import("cmmh").Progress[]} */
+    const stages = [];
+    const onProgress = stages.push.bind(stages);
+    const ms = await milliseconds(() => segmenter.segment(pixels, { ...options, onProgress }));
+    timings.push({ ms, stages });
+  }
+  return { timings: timings.slice(warmUpRuns), ...(await segmenter.stats()) };
+}
+
+/**
+ * Every other feature: for each picture, the milliseconds by name.
+ * @param {string[]} urls
+ */
+export async function features(urls) {
+  const segmenter = await segmenterOn(2);
+  const all = [];
+  for (const url of [urls[0], ...urls]) {
+    /** @type {Record<string, number>} */
+    const times = {};
+    /** @type {<T>(name: string, work: () => T | Promise<T>) => Promise<T>} */
+    const time = async (name, work) => {
+      const began = performance.now();
+      const result = await work();
+      times[name] = performance.now() - began;
+      return result;
+    };
+
+    const file = await (await fetch(url)).blob();
+    const session = await time("decode the JPEG", () => segmenter.open(file));
+    await time("(the browser's own decoder)", () => createImageBitmap(file));
+    await time("pixels to show", () => session.pixels({ maxSide: 2048 }));
+    const result = await time("segment", () => session.segment());
+    await time("describe the segments", () => session.segments());
+    await time("volume, costs and beliefs for the probe", () =>
+      Promise.all([session.volume(), session.costs(), session.fusion()]),
+    );
+    for (const format of FORMATS) {
+      await time(`export ${format}`, () => cmmh.exportResult(session, format));
+    }
+
+    const work = await cmmh.createWorkspace(segmenter);
+    const picture = await work.add(file, "picture.jpg");
+    const [x, y] = [session.width / 2, session.height / 2];
+    await time("prepare for editing", () => work.prepare(session));
+    await time("select", () => work.select(picture, session, { tool: "click", points: [[x, y]] }));
+    await time("grow", () => work.grow(picture));
+    /** @type {[number, number][]} */
+    const points = [[x / 2, y / 2], [x, y]];
+    await time("brush", () => work.brush(picture, { points, radius: x / 20 }));
+    await time("undo", () => work.undo());
+    await time("export mask", () => work.exportSelection(picture, session, "mask"));
+    await time("export cutout", () => work.exportSelection(picture, session, "cutout"));
+    work.close();
+
+    await time("change `detail`", () => session.segment({ detail: 0.7 }));
+    await time("change `lambda`", () => session.segment({ detail: 0.7, lambda: 0.01 }));
+    await time("read labels and score against them", async () => {
+      const truth = await cmmh.createTruth(segmenter, [result]);
+      await truth.scoreResult(session, { detail: 0.7, lambda: 0.01 });
+      truth.close();
+    });
+    await time("mean shift, 30 layers", () =>
+      session.volume({ preset: "paper", kernel: "mean-shift" }),
+    );
+    session.close();
+    all.push(times);
+  }
+  return all.slice(1);
+}
+
+const FORMATS = /** @type {const} */ (["labels", "npy", "mean", "outlines", "svg", "geojson", "coco"]);
+
+/**
+ * Files in and labels out, all asked for at once.
+ * @param {string[]} urls
+ */
+export async function batch(urls) {
+  const segmenter = await segmenterOn(2);
+  const files = await Promise.all(urls.map(async (url) => (await fetch(url)).blob()));
+  return milliseconds(() => Promise.all(files.map(async (f) => (await segmenter.segment(f)).count)));
+}

@@ -1,0 +1,214 @@
+// What the benchmark measures. Each row returns lines for the tables.
+
+import { copyFileSync, existsSync } from "node:fs";
+import { dirname, extname, join } from "node:path";
+
+import { emptyFolder, run } from "../scripts/shell.js";
+import { median, SCRATCH } from "./bench.js";
+import { measurePage } from "./page.js";
+
+/**
+ * @typedef {object} Line
+ * @property {string} what
+ * @property {string} measured
+ * @property {[figure: number, target: number | undefined, unit: string]} [against]
+ * @property {import("./bench.js").Timing[]} [timings] For the table of stages.
+ *
+ * @typedef {import("./bench.js").Bench} Bench
+ * @typedef {(bench: Bench) => Promise<Line[]>} Row
+ */
+
+const PEER_NAMES = { opencv: "OpenCV", "scikit-image": "scikit-image" };
+const BATCH = 300;
+
+/** @param {number} ms */
+const shown = (ms) => `${ms.toFixed(ms < 100 ? 1 : 0)} ms`;
+/** @param {import("./bench.js").Timing[]} timings */
+const typical = (timings) => median(timings.map(({ ms }) => ms));
+
+/**
+ * @param {string} what
+ * @param {number} ms
+ * @param {number} peerMs
+ * @param {number} [target]
+ * @returns {Line}
+ */
+function beside(what, ms, peerMs, target, peer = "OpenCV") {
+  const measured = `${shown(ms)} (${peer} ${shown(peerMs)})`;
+  return { what, measured, against: [ms / peerMs, target, `× ${peer}`] };
+}
+
+/**
+ * @param {import("cmmh").Preset} preset
+ * @param {"Chromium" | "native"} where
+ * @param {number} threads
+ * @param {number} [target]
+ * @returns {Row}
+ */
+function whole(preset, where, threads, target) {
+  const peer = preset === "paper" ? "scikit-image" : "opencv";
+  const what = `\`${preset}\`, ${where}, ${threads} thread${threads > 1 ? "s" : ""}`;
+  return async (bench) => {
+    const timings =
+      where === "native"
+        ? bench.native(preset, threads)
+        : (await bench.inPage("segment", bench.pictures, threads, { preset })).timings;
+    const line = beside(what, typical(timings), bench.peer(peer), target, PEER_NAMES[peer]);
+    return [{ ...line, timings }];
+  };
+}
+
+/**
+ * @param {Bench} bench
+ * @param {number} [count]
+ */
+function twelveMegapixels(bench, count) {
+  return bench.pictures.slice(0, count).map((path) => bench.large("enlarge", [4240, 2830], [path]));
+}
+
+/** @type {Row} */
+async function large(bench) {
+  const pictures = twelveMegapixels(bench);
+  const { timings, memoryBytes } = await bench.inPage("segment", pictures, 2, {});
+  const what = "`default`, 12 MP, Chromium, 2 threads";
+  const megabytes = memoryBytes / 1e6;
+  return [
+    { ...beside(what, typical(timings), bench.peer("opencv", pictures), 0.05), timings },
+    { what: "its wasm memory", measured: "", against: [megabytes, 250, " MB"] },
+  ];
+}
+
+/** @type {Row} */
+async function scaling(bench) {
+  /** @param {[number, number]} size */
+  async function atFullSize(size) {
+    const [workingPixels, { pictures }] = [size[0] * size[1], bench];
+    const mosaics = pictures.map((_, first) =>
+      bench.large("mosaic", size, [...pictures.slice(first), ...pictures.slice(0, first)]),
+    );
+    const { timings, memoryBytes } = await bench.inPage("segment", mosaics, 2, { workingPixels }, 1);
+    const [ms, perPixel] = [typical(timings), memoryBytes / workingPixels];
+    const what = `full working size, ${Math.round(workingPixels / 1e6)} MP, Chromium, 2 threads`;
+    const measured = `${shown(ms)}, ${(memoryBytes / 1e6).toFixed(0)} MB`;
+    /** @type {Line} */
+    const line = { what, measured, against: [perPixel, 100, " bytes a pixel"], timings };
+    return { ms, memoryBytes, line };
+  }
+  const [one, ten] = [await atFullSize([1225, 816]), await atFullSize([3873, 2582])];
+  const growth = ten.memoryBytes / one.memoryBytes;
+  return [
+    one.line,
+    ten.line,
+    { what: "growth of time, 1 to 10 MP", measured: "", against: [ten.ms / one.ms, 12, "×"] },
+    { what: "growth of memory, 1 to 10 MP", measured: "", against: [growth, 12, "×"] },
+  ];
+}
+
+/** @type {Row} */
+async function opening(bench) {
+  const { browser, url } = await bench.web();
+  const times = [];
+  while (times.length < bench.pictures.length) {
+    // Each page has a profile of its own, and so an empty cache.
+    const page = await browser.newPage();
+    await page.goto(url, { waitUntil: "commit" });
+    times.push(await page.evaluate(firstResult));
+    await page.close();
+  }
+  const what = "opening the page to its first result";
+  return [beside(what, median(times), bench.peer("opencv"), 10)];
+}
+
+/** @returns {Promise<number>} */
+function firstResult() {
+  return new Promise((resolve) => {
+    new PerformanceObserver((marks) => {
+      for (const mark of marks.getEntriesByName("first-result")) resolve(mark.startTime);
+    }).observe({ type: "mark", buffered: true });
+  });
+}
+
+/** @type {Row} */
+async function page(bench) {
+  const lines = await measurePage({ ...(await bench.web()), pictures: bench.pictures });
+  return lines.map(({ what, ms, targetMs }) => ({ what, measured: "", against: [ms, targetMs, " ms"] }));
+}
+
+/** @type {Row} */
+async function features(bench) {
+  /** @type {Record<string, number>[][]} */
+  const sizes = [
+    await bench.inPage("features", bench.pictures),
+    await bench.inPage("features", twelveMegapixels(bench, 3)),
+  ];
+  return Object.keys(sizes[0][0]).map((name) => {
+    const [small, large] = sizes.map((all) => shown(median(all.map((times) => times[name]))));
+    return { what: `package: ${name}`, measured: `${small}; at 12 MP ${large}` };
+  });
+}
+
+/** @type {Row} */
+async function commands(bench) {
+  const [cmmh, folder] = [bench.program("cmmh"), join(SCRATCH, "batch")];
+  emptyFolder(folder);
+  /** @param {string[]} args */
+  function time(...args) {
+    const began = performance.now();
+    run(cmmh, [...args, "--threads", "2"], { stdio: "pipe" });
+    return performance.now() - began;
+  }
+
+  const out = ["--out", join(folder, "out")];
+  /** @type {Line[]} */
+  const lines = ["labels", "npy", "mean", "outlines", "svg", "geojson", "coco"].map((format) => {
+    const [small, large] = [bench.pictures, twelveMegapixels(bench, 3)].map((pictures) =>
+      shown(median(pictures.map((path) => time("segment", path, ...out, "--format", format)))),
+    );
+    return { what: `\`cmmh segment --format ${format}\``, measured: `${small}; at 12 MP ${large}` };
+  });
+
+  const sources = Array.from({ length: BATCH }, (_, i) => bench.pictures[i % bench.pictures.length]);
+  const copies = sources.map((path, i) => join(folder, `${i}${extname(path)}`));
+  sources.forEach((path, i) => copyFileSync(path, copies[i]));
+  const each = {
+    "`cmmh segment`": time("segment", ...copies, ...out),
+    "`cmmh eval`": time("eval", ...copies, "--truth", out[1]),
+    "the package": await bench.inPage("batch", sources),
+  };
+  for (const [name, ms] of Object.entries(each)) {
+    lines.push(beside(`${name}, each of ${BATCH} files`, ms / BATCH, bench.peer("opencv")));
+  }
+  return lines;
+}
+
+/** It prints its own report. @type {Row} */
+async function tuning(bench) {
+  const bsds = join(dirname(bench.pictures[0]), "../..");
+  if (!existsSync(join(bsds, "labels/train"))) {
+    return [{ what: "`cmmh tune`", measured: "not timed: it needs BSDS300's labels" }];
+  }
+  bench.program("cmmh");
+  run(bench.python, ["benches/tuning/speed.py", bsds]);
+  return [];
+}
+
+/** In the order in which they run. */
+export const ROWS = {
+  "default-2": whole("default", "Chromium", 2, 0.5),
+  "default-1": whole("default", "Chromium", 1, 0.9),
+  "default-native-2": whole("default", "native", 2, 0.35),
+  "default-native-1": whole("default", "native", 1),
+  "paper-2": whole("paper", "Chromium", 2, 1),
+  "paper-1": whole("paper", "Chromium", 1),
+  "paper-native-2": whole("paper", "native", 2),
+  "paper-native-1": whole("paper", "native", 1),
+  "felzenszwalb-1": whole("felzenszwalb", "Chromium", 1, 0.33),
+  "felzenszwalb-native-1": whole("felzenszwalb", "native", 1),
+  opening,
+  page,
+  large,
+  scaling,
+  features,
+  commands,
+  tuning,
+};
