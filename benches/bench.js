@@ -90,7 +90,13 @@ export class Bench {
   program(name) {
     return this.#once(name, () => {
       const target = name === "cmmh" ? "--bin" : "--bench";
-      const build = ["build", "--release", target, name, "--message-format=json-render-diagnostics"];
+      const build = [
+        "build",
+        "--release",
+        target,
+        name,
+        "--message-format=json-render-diagnostics",
+      ];
       const messages = output("cargo", build).trim().split("\n");
       const artifacts = messages.map((line) => JSON.parse(line));
       return artifacts.find((made) => made.executable && made.target.name === name).executable;

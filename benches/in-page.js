@@ -88,7 +88,10 @@ export async function features(urls) {
     await time("select", () => work.select(picture, session, { tool: "click", points: [[x, y]] }));
     await time("grow", () => work.grow(picture));
     /** @type {[number, number][]} */
-    const points = [[x / 2, y / 2], [x, y]];
+    const points = [
+      [x / 2, y / 2],
+      [x, y],
+    ];
     await time("brush", () => work.brush(picture, { points, radius: x / 20 }));
     await time("undo", () => work.undo());
     await time("export mask", () => work.exportSelection(picture, session, "mask"));
@@ -111,7 +114,15 @@ export async function features(urls) {
   return all.slice(1);
 }
 
-const FORMATS = /** @type {const} */ (["labels", "npy", "mean", "outlines", "svg", "geojson", "coco"]);
+const FORMATS = /** @type {const} */ ([
+  "labels",
+  "npy",
+  "mean",
+  "outlines",
+  "svg",
+  "geojson",
+  "coco",
+]);
 
 /**
  * Files in and labels out, all asked for at once.
@@ -120,5 +131,7 @@ const FORMATS = /** @type {const} */ (["labels", "npy", "mean", "outlines", "svg
 export async function batch(urls) {
   const segmenter = await segmenterOn(2);
   const files = await Promise.all(urls.map(async (url) => (await fetch(url)).blob()));
-  return milliseconds(() => Promise.all(files.map(async (f) => (await segmenter.segment(f)).count)));
+  return milliseconds(() =>
+    Promise.all(files.map(async (f) => (await segmenter.segment(f)).count)),
+  );
 }

@@ -86,7 +86,13 @@ async function scaling(bench) {
     const mosaics = pictures.map((_, first) =>
       bench.large("mosaic", size, [...pictures.slice(first), ...pictures.slice(0, first)]),
     );
-    const { timings, memoryBytes } = await bench.inPage("segment", mosaics, 2, { workingPixels }, 1);
+    const { timings, memoryBytes } = await bench.inPage(
+      "segment",
+      mosaics,
+      2,
+      { workingPixels },
+      1,
+    );
     const [ms, perPixel] = [typical(timings), memoryBytes / workingPixels];
     const what = `full working size, ${Math.round(workingPixels / 1e6)} MP, Chromium, 2 threads`;
     const measured = `${shown(ms)}, ${(memoryBytes / 1e6).toFixed(0)} MB`;
@@ -131,7 +137,11 @@ function firstResult() {
 /** @type {Row} */
 async function page(bench) {
   const lines = await measurePage({ ...(await bench.web()), pictures: bench.pictures });
-  return lines.map(({ what, ms, targetMs }) => ({ what, measured: "", against: [ms, targetMs, " ms"] }));
+  return lines.map(({ what, ms, targetMs }) => ({
+    what,
+    measured: "",
+    against: [ms, targetMs, " ms"],
+  }));
 }
 
 /** @type {Row} */
@@ -167,7 +177,10 @@ async function commands(bench) {
     return { what: `\`cmmh segment --format ${format}\``, measured: `${small}; at 12 MP ${large}` };
   });
 
-  const sources = Array.from({ length: BATCH }, (_, i) => bench.pictures[i % bench.pictures.length]);
+  const sources = Array.from(
+    { length: BATCH },
+    (_, i) => bench.pictures[i % bench.pictures.length],
+  );
   const copies = sources.map((path, i) => join(folder, `${i}${extname(path)}`));
   sources.forEach((path, i) => copyFileSync(path, copies[i]));
   const each = {
@@ -187,8 +200,12 @@ async function tuning(bench) {
   if (!existsSync(join(bsds, "labels/train"))) {
     return [{ what: "`cmmh tune`", measured: "not timed: it needs BSDS300's labels" }];
   }
-  bench.program("cmmh");
-  run(bench.python, ["benches/tuning/speed.py", bsds]);
+  run(bench.python, [
+    "benches/tuning/speed.py",
+    bsds,
+    "--programs",
+    dirname(bench.program("cmmh")),
+  ]);
   return [];
 }
 

@@ -93,7 +93,9 @@ try {
   }
 } finally {
   await bench.close();
-  console.log(`\nMedians of ${pictures.length} pictures, on ${cpus().length} × ${cpus()[0].model}.`);
+  console.log(
+    `\nMedians of ${pictures.length} pictures, on ${cpus().length} × ${cpus()[0].model}.`,
+  );
   printTable([["what", "measured", "figure", "target"], ...lines.map(figures)]);
   printStages(lines);
 }

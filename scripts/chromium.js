@@ -13,14 +13,15 @@ const PLACES = [
 ];
 
 /** The browser's path, or undefined if there is none. */
-export function findChromium() {
+function findChromium() {
   const onPath = NAMES.map((name) => which.sync(name, { nothrow: true })).find(Boolean);
   return process.env.CHROME_BIN ?? onPath ?? PLACES.find(existsSync);
 }
 
-export function launchChromium() {
+/** @param {string[]} [flags] */
+export function launchChromium(flags = []) {
   const executablePath = findChromium();
   if (!executablePath)
     throw new Error("Install Chromium or Chrome, or set CHROME_BIN to its path.");
-  return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+  return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic", ...flags] });
 }

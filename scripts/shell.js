@@ -55,3 +55,24 @@ export function filesIn(folder) {
   const names = readdirSync(folder, { recursive: true, encoding: "utf8" });
   return names.filter((name) => statSync(join(folder, name)).isFile()).sort();
 }
+
+/**
+ * Runs the steps that the command line names, or else the usual ones. A failure stops none of the
+ * others, so that one run reports them all.
+ * @param {Record<string, () => unknown>} steps
+ */
+export function runSteps(steps, usual = Object.keys(steps)) {
+  const named = process.argv.slice(2);
+  const outcomes = (named.length > 0 ? named : usual).map((name) => {
+    const began = Date.now();
+    try {
+      if (!(name in steps)) throw new Error(`choose from ${Object.keys(steps).join(", ")}`);
+      steps[name]();
+      return `${name}: passed in ${Math.round((Date.now() - began) / 1000)} s`;
+    } catch (error) {
+      process.exitCode = 1;
+      return `${name}: FAILED: ${error instanceof Error ? error.message : error}`;
+    }
+  });
+  console.log(`\n${outcomes.join("\n")}`);
+}

@@ -79,3 +79,9 @@ fn on_pool(job: &mut (dyn FnMut(Progress) + Send)) {
         stages.into_iter().for_each(announce);
     });
 }
+
+/// Panics on a pool thread. No input should, so the test of recovery has no other way to.
+#[wasm_bindgen(js_name = panicOnPool)]
+pub fn panic_on_pool() {
+    on_pool(&mut |_| panic!("a panic was asked for"));
+}

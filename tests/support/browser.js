@@ -11,12 +11,17 @@ export { root };
 
 const DEADLINE_MS = Number(process.env.CMMH_TEST_SECONDS ?? 480) * 1000;
 
+/** A test file may add flags for its Chromium, before its first test. */
+export const browserFlags = [];
+
 let browser;
 after(async () => (await browser)?.close());
 
 /** A blank tab that closes with the test. `page.errors` collects console and uncaught errors. */
 export async function newPage(t, contextOptions = {}) {
-  const context = await (await (browser ??= launchChromium())).newContext(contextOptions);
+  const context = await (
+    await (browser ??= launchChromium(browserFlags))
+  ).newContext(contextOptions);
   // `page.evaluate` has no time limit of its own, so a hang would stall the whole run.
   const deadline = setTimeout(() => context.close({ reason: "the test hung" }), DEADLINE_MS);
   t.after(() => (clearTimeout(deadline), context.close()));
@@ -24,7 +29,11 @@ export async function newPage(t, contextOptions = {}) {
   const page = await context.newPage();
   page.errors = [];
   page.on("pageerror", (error) => page.errors.push(error.message));
-  page.on("console", (message) => message.type() === "error" && page.errors.push(message.text()));
+  page.on("console", (message) => {
+    // The browser asks for an icon by itself.
+    const ours = !message.location().url.endsWith("/favicon.ico");
+    if (ours && message.type() === "error") page.errors.push(message.text());
+  });
   return page;
 }
 

@@ -90,3 +90,22 @@ export function brokenGuarantee({ width, height, count, labels }, image) {
   }
   if (regions !== count) return `${regions} regions are counted as ${count}`;
 }
+
+/** A tiny file of a huge picture, which no canvas could make: a black PNG of one bit a pixel. */
+export async function blackPng(width, height) {
+  const number = (value) => [24, 16, 8, 0].map((shift) => (value >>> shift) & 255);
+  const chunk = (name, data) => {
+    const body = [...new TextEncoder().encode(name), ...data];
+    let crc = ~0;
+    for (const byte of body) {
+      crc ^= byte;
+      for (let bit = 0; bit < 8; bit++) crc = (crc >>> 1) ^ (crc & 1 ? 0xedb88320 : 0);
+    }
+    return [...number(data.length), ...body, ...number(~crc)];
+  };
+  const rows = new Blob([new Uint8Array((1 + Math.ceil(width / 8)) * height)]).stream();
+  const packed = await new Response(rows.pipeThrough(new CompressionStream("deflate"))).bytes();
+  const header = chunk("IHDR", [...number(width), ...number(height), 1, 0, 0, 0, 0]);
+  const chunks = [...header, ...chunk("IDAT", packed), ...chunk("IEND", [])];
+  return new Blob([new Uint8Array([0x89, 0x50, 0x4e, 0x47, 13, 10, 26, 10, ...chunks])]);
+}

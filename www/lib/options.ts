@@ -1,3 +1,4 @@
+import { CmmhError } from "./errors.js";
 import type { Preset, Settings } from "./generated/options.js";
 import type { Size } from "./results.js";
 
@@ -62,6 +63,14 @@ export interface OptionSpec {
 
 /** @internal Parts the options that go to the worker from those that stay here. */
 export function splitOptions(given: SegmentOptions = {}): [Options, Control] {
+  if (typeof given !== "object" || given === null) {
+    throw new CmmhError("bad-option", `the options must be an object, not ${String(given)}`);
+  }
   const { signal, onProgress, ...options } = given;
+  // A function could not even reach the worker, which checks all the rest.
+  for (const [name, value] of Object.entries<unknown>(options)) {
+    if (typeof value !== "function") continue;
+    throw new CmmhError("bad-option", `option \`${name}\` cannot be a function`);
+  }
   return [options, { signal, onProgress }];
 }

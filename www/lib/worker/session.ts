@@ -41,3 +41,8 @@ export function optionsInUse(options: Options): (keyof Settings)[] {
 export function memoryBytes(): number {
   return memory.buffer.byteLength;
 }
+
+/** For the test of recovery. */
+export function panic(): void {
+  wasm.panicOnPool();
+}

@@ -1,0 +1,101 @@
+// The built site as a static host serves it: threads, offline use, new versions and size.
+
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { basename, join } from "node:path";
+import { test } from "node:test";
+import { gzipSync } from "node:zlib";
+
+import { openPackage, openSite, root } from "../support/browser.js";
+
+const context = { serviceWorkers: "allow" };
+
+/** Waits for the first result, through any reload, and says how the page came by it. */
+async function firstResult(page) {
+  await page.waitForFunction(() => performance.getEntriesByName("first-result").length > 0);
+  return page.evaluate(() => ({
+    isolated: crossOriginIsolated,
+    reloaded: performance.getEntriesByType("navigation")[0].type === "reload",
+  }));
+}
+
+async function untilStored(page) {
+  const stored = () => page.evaluate(async () => Boolean(await caches.match("./")));
+  while (!(await stored())) await page.waitForTimeout(200);
+}
+
+test("with the headers the page has threads at once, and without them it still works", async (t) => {
+  for (const isolated of [true, false]) {
+    const page = await openSite(t, { isolated });
+    assert.deepEqual(await firstResult(page), { isolated, reloaded: false });
+    assert.equal(page.workers().length > 1, isolated);
+    assert.deepEqual(page.errors, []);
+  }
+});
+
+test("on a host without headers it gets threads by one reload, and then works offline", async (t) => {
+  let online = true;
+  const intercept = (request) => !online && request.socket.destroy();
+  const page = await openSite(t, { isolated: false, context, intercept });
+  assert.deepEqual(await firstResult(page), { isolated: true, reloaded: true });
+  await untilStored(page);
+
+  online = false;
+  await page.goto(new URL("?offline", page.url()).href);
+  assert.deepEqual(await firstResult(page), { isolated: true, reloaded: false });
+  assert.deepEqual(page.errors, []);
+});
+
+test("a new version shows on the next visit, and leaves an open page alone", async (t) => {
+  const changes = { "/site/": "index.html", "/site/sw.js": "sw.js" };
+  let deployed = false;
+  function intercept({ url }, response) {
+    if (!deployed || !changes[url]) return;
+    const text = readFileSync(join(root, "dist", changes[url]), "utf8");
+    const type = url.endsWith(".js") ? "text/javascript" : "text/html";
+    return response
+      .writeHead(200, { "content-type": type })
+      .end(url.endsWith(".js") ? `${text}// new` : text.replace("<html", "<html data-new"));
+  }
+  const page = await openSite(t, {
+    context,
+    intercept,
+    headers: { "Cache-Control": "max-age=600" },
+  });
+  await firstResult(page);
+  await untilStored(page);
+
+  deployed = true;
+  await page.evaluate(async () => {
+    globalThis.work = "unsaved";
+    const replaced = new Promise((done) => (navigator.serviceWorker.oncontrollerchange = done));
+    await (await navigator.serviceWorker.ready).update();
+    await replaced;
+  });
+  const next = await page.context().newPage();
+  await next.goto(new URL(".", page.url()).href);
+  assert.equal(await next.locator("html[data-new]").count(), 1);
+  assert.equal(await page.evaluate(() => globalThis.work), "unsaved");
+});
+
+for (const isolated of [true, false]) {
+  test(`the package is at most 1.5 MB gzipped, ${isolated ? "with" : "without"} threads`, async (t) => {
+    const fetched = new Set();
+    const intercept = ({ url }) => void (url.startsWith("/pkg/") && fetched.add(basename(url)));
+    const page = await openPackage(t, { isolated, intercept });
+    const registrations = await page.evaluate(async () => {
+      await (await cmmh.createSegmenter({ threads: 2 })).segment(scenes.bands());
+      return (await navigator.serviceWorker.getRegistrations()).length;
+    });
+    const sizes = [...fetched].map(
+      (name) => gzipSync(readFileSync(join(root, "pkg", name))).length,
+    );
+    const total = sizes.reduce((sum, size) => sum + size);
+    t.diagnostic(
+      `${total} bytes: ${[...fetched].map((name, i) => `${name} ${sizes[i]}`).join(", ")}`,
+    );
+    assert.equal(fetched.size, 4);
+    assert.ok(total <= 1_500_000);
+    assert.equal(registrations, 0, "the package registers no service worker");
+  });
+}

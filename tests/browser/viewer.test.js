@@ -1,0 +1,125 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+
+import axe from "axe-core";
+
+import { openPackage } from "../support/browser.js";
+
+/** A page whose `addViewer(attributes)` adds a viewer of the bands, and logs its events. */
+async function openViewerPage(t) {
+  const page = await openPackage(t, { context: { viewport: { width: 640, height: 600 } } });
+  await page.evaluate(async () => {
+    cmmh.configureViewers({ threads: 2 });
+    const src = URL.createObjectURL(await scenes.fileOf(scenes.bands()));
+    globalThis.events = [];
+    globalThis.addViewer = (attributes) => {
+      const viewer = document.createElement("cmmh-viewer");
+      for (const entry of Object.entries({ src, ...attributes })) viewer.setAttribute(...entry);
+      for (const type of ["result", "selection", "error"]) {
+        viewer.addEventListener(type, ({ detail }) =>
+          globalThis.events.push(`${type} ${detail?.count ?? detail?.label ?? detail?.code}`),
+        );
+      }
+      document.body.append(viewer);
+    };
+  });
+  return {
+    page,
+    add: (attributes) => page.evaluate((given) => globalThis.addViewer(given), attributes),
+    async events(count) {
+      await page.waitForFunction((count) => globalThis.events.length >= count, count);
+      return page.evaluate(() => globalThis.events.splice(0));
+    },
+  };
+}
+
+const pixelAt = (page, x, y) =>
+  page
+    .locator("canvas")
+    .first()
+    .evaluate(
+      (canvas, at) =>
+        canvas
+          .getContext("2d")
+          .getImageData(...at, 1, 1)
+          .data.join(),
+      [x, y],
+    );
+
+test("a viewer shows the result, then each hypothesis and cost map", async (t) => {
+  const { page, add, events } = await openViewerPage(t);
+  await add({ preset: "paper", hypotheses: "8" });
+  assert.deepEqual(await events(1), ["result 3"]);
+  assert.equal(await pixelAt(page, 60, 30), "40,180,60,255");
+
+  await page.getByRole("button", { name: "Hypotheses" }).click();
+  await page.getByRole("slider").fill("7");
+  await page.getByText("Hypothesis 8 of 8").waitFor();
+  assert.notEqual(await pixelAt(page, 60, 30), "40,180,60,255");
+  for (const name of ["Edge cost", "Stability cost", "Combined cost", "Winner"]) {
+    await page.getByRole("button", { name }).click();
+    await page.getByRole("button", { name, pressed: true }).waitFor();
+    await page.locator('[part="legend"]').waitFor();
+  }
+  await page.getByRole("slider").waitFor({ state: "hidden" });
+
+  await page.evaluate(axe.source);
+  const { violations } = await page.evaluate(() => globalThis.axe.run("cmmh-viewer"));
+  assert.deepEqual([violations, page.errors, await events(0)], [[], [], []]);
+});
+
+test("a click or an arrow key selects a segment", async (t) => {
+  const { page, add, events } = await openViewerPage(t);
+  await add();
+  await events(1);
+  await page.getByRole("img").click();
+  await page.getByText("Segment 2 of 3, 2,400 pixels").waitFor();
+  for (const key of ["ArrowRight", "ArrowRight", "ArrowLeft", "Escape"])
+    await page.keyboard.press(key);
+  assert.deepEqual(
+    await events(5),
+    [2, 3, 1, 3, undefined].map((label) => `selection ${label}`),
+  );
+});
+
+test("a bad source, option or view is an error, and the latest change wins", async (t) => {
+  const { page, add, events } = await openViewerPage(t);
+  const set = (attributes) =>
+    page.locator("cmmh-viewer").evaluate((viewer, attributes) => {
+      for (const entry of attributes) viewer.setAttribute(...entry);
+    }, attributes);
+
+  await add({ "min-size": "lots" });
+  assert.deepEqual(await events(1), ["error bad-option"]);
+  assert.match(await page.getByRole("status").innerText(), /`minSize`.*"lots"/);
+  await set([
+    ["min-size", "10"],
+    ["min-size", "9000"],
+  ]);
+  assert.deepEqual(await events(1), ["result 1"]);
+  await set([["view", "sideways"]]);
+  assert.deepEqual(await events(1), ["error bad-option"]);
+  await set([
+    ["view", "result"],
+    ["src", "/missing.png"],
+  ]);
+  assert.deepEqual(await events(1), ["error download"]);
+});
+
+test("viewers start when scrolled to, share one pool, and end it when they are gone", async (t) => {
+  const { page, add, events } = await openViewerPage(t);
+  await page.evaluate(() => (document.body.style.paddingTop = "3000px"));
+  await add();
+  await page.evaluate(() => new Promise((done) => setTimeout(done, 300)));
+  assert.equal(page.workers().length, 0);
+
+  await add({ loading: "eager", preset: "untrained" });
+  assert.deepEqual(await events(1), ["result 3"]);
+  await page.locator("cmmh-viewer").first().scrollIntoViewIfNeeded();
+  assert.deepEqual(await events(1), ["result 3"]);
+  assert.equal(page.workers().length, 3, "one that takes calls, and two threads");
+
+  const ended = page.workers().map((worker) => new Promise((end) => worker.on("close", end)));
+  await page.evaluate(() => document.body.replaceChildren());
+  await Promise.all(ended);
+});
