@@ -51,7 +51,7 @@ export async function segment(urls, threads, options, warmUpRuns = WARM_UP_RUNS)
 }
 
 /**
- * Every other feature: for each picture, the milliseconds by name.
+ * The session's other features: for each picture, the milliseconds by name.
  * @param {string[]} urls
  */
 export async function features(urls) {
@@ -70,34 +70,12 @@ export async function features(urls) {
 
     const file = await (await fetch(url)).blob();
     const session = await time("decode the JPEG", () => segmenter.open(file));
-    await time("(the browser's own decoder)", () => createImageBitmap(file));
     await time("pixels to show", () => session.pixels({ maxSide: 2048 }));
     const result = await time("segment", () => session.segment());
     await time("describe the segments", () => session.segments());
     await time("volume, costs and beliefs for the probe", () =>
       Promise.all([session.volume(), session.costs(), session.fusion()]),
     );
-    for (const format of FORMATS) {
-      await time(`export ${format}`, () => cmmh.exportResult(session, format));
-    }
-
-    const work = await cmmh.createWorkspace(segmenter);
-    const picture = await work.add(file, "picture.jpg");
-    const [x, y] = [session.width / 2, session.height / 2];
-    await time("prepare for editing", () => work.prepare(session));
-    await time("select", () => work.select(picture, session, { tool: "click", points: [[x, y]] }));
-    await time("grow", () => work.grow(picture));
-    /** @type {[number, number][]} */
-    const points = [
-      [x / 2, y / 2],
-      [x, y],
-    ];
-    await time("brush", () => work.brush(picture, { points, radius: x / 20 }));
-    await time("undo", () => work.undo());
-    await time("export mask", () => work.exportSelection(picture, session, "mask"));
-    await time("export cutout", () => work.exportSelection(picture, session, "cutout"));
-    work.close();
-
     await time("change `detail`", () => session.segment({ detail: 0.7 }));
     await time("change `lambda`", () => session.segment({ detail: 0.7, lambda: 0.01 }));
     await time("read labels and score against them", async () => {
@@ -113,16 +91,6 @@ export async function features(urls) {
   }
   return all.slice(1);
 }
-
-const FORMATS = /** @type {const} */ ([
-  "labels",
-  "npy",
-  "mean",
-  "outlines",
-  "svg",
-  "geojson",
-  "coco",
-]);
 
 /**
  * Files in and labels out, all asked for at once.

@@ -158,7 +158,7 @@ async function features(bench) {
 }
 
 /** @type {Row} */
-async function commands(bench) {
+async function batch(bench) {
   const [cmmh, folder] = [bench.program("cmmh"), join(SCRATCH, "batch")];
   emptyFolder(folder);
   /** @param {string[]} args */
@@ -169,14 +169,6 @@ async function commands(bench) {
   }
 
   const out = ["--out", join(folder, "out")];
-  /** @type {Line[]} */
-  const lines = ["labels", "npy", "mean", "outlines", "svg", "geojson", "coco"].map((format) => {
-    const [small, large] = [bench.pictures, twelveMegapixels(bench, 3)].map((pictures) =>
-      shown(median(pictures.map((path) => time("segment", path, ...out, "--format", format)))),
-    );
-    return { what: `\`cmmh segment --format ${format}\``, measured: `${small}; at 12 MP ${large}` };
-  });
-
   const sources = Array.from(
     { length: BATCH },
     (_, i) => bench.pictures[i % bench.pictures.length],
@@ -188,10 +180,18 @@ async function commands(bench) {
     "`cmmh eval`": time("eval", ...copies, "--truth", out[1]),
     "the package": await bench.inPage("batch", sources),
   };
-  for (const [name, ms] of Object.entries(each)) {
-    lines.push(beside(`${name}, each of ${BATCH} files`, ms / BATCH, bench.peer("opencv")));
-  }
-  return lines;
+  return Object.entries(each).map(([name, ms]) =>
+    beside(`${name}, each of ${BATCH} files`, ms / BATCH, bench.peer("opencv")),
+  );
+}
+
+/** Decoding, editing and exports. It prints its own table. @type {Row} */
+async function files(bench) {
+  await bench.web();
+  const pictures = [bench.pictures[0], ...twelveMegapixels(bench, 1)];
+  const env = { ...process.env, PYTHON: bench.python };
+  run(process.execPath, ["benches/files/run.js", ...pictures], { env });
+  return [];
 }
 
 /** It prints its own report. @type {Row} */
@@ -226,6 +226,7 @@ export const ROWS = {
   large,
   scaling,
   features,
-  commands,
+  files,
+  batch,
   tuning,
 };

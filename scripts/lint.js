@@ -25,7 +25,7 @@ runSteps({
     run(python, ["-m", "ruff", "check"]);
     run(python, ["-m", "ruff", "format", "--check"]);
     // Each folder's scripts import one another by their bare names.
-    for (const source of ["model", "benches/peers.py", "benches/tuning"]) {
+    for (const source of ["model", "benches/peers.py", "benches/files", "benches/tuning"]) {
       run(python, ["-m", "mypy", "--ignore-missing-imports", "--disallow-untyped-defs", source]);
     }
   },
