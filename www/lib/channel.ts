@@ -39,6 +39,9 @@ export class Handle<T = Held> {
   ) {}
 }
 
+/** Counted across segmenters, so that one's handle can never stand for another's object. */
+let nextId = 0;
+
 /** Typed calls to the worker, one at a time, on workers that are replaced after a fault. */
 export class Channel {
   /** How often the workers have been replaced. */
@@ -46,7 +49,6 @@ export class Channel {
   readonly #files: Files;
   #engine: Engine;
   #queue: Promise<unknown> = Promise.resolve();
-  #nextId = 0;
   #disposed?: CmmhError;
   readonly #forgotten = new FinalizationRegistry<number>((id) => this.#free(id));
 
@@ -76,9 +78,9 @@ export class Channel {
     args: () => Args<N>,
     control: Control = {},
   ): Promise<Handle<Answer<N>>> {
-    const handle = new Handle<Answer<N>>(this.#nextId++, name, args);
+    const handle = new Handle<Answer<N>>(nextId++, name, args);
     try {
-      await this.#enqueue([], () => this.#make(handle, control), control);
+      await this.#enqueue(args(), () => this.#make(handle, control), control);
     } catch (thrown) {
       // A cancelled call may still run to its end.
       this.release(handle);
