@@ -12,13 +12,13 @@ interface Held {
 
 type Name = keyof Calls;
 type Answer<N extends Name> = Awaited<ReturnType<Calls[N]>>;
-type WithHandles<List> = {
+type WithHandles<List extends unknown[]> = {
   [I in keyof List]: NonNullable<List[I]> extends Held
     ? Handle<NonNullable<List[I]>> | Extract<List[I], undefined>
     : List[I];
 };
 /** A worker call's parameters, with a handle in place of each wasm object. */
-type Args<N extends Name> = Extract<WithHandles<Parameters<Calls[N]>>, unknown[]>;
+type Args<N extends Name> = WithHandles<Parameters<Calls[N]>>;
 
 interface CallControl extends Control {
   /** Buffers among the arguments to move rather than copy. */
