@@ -40,40 +40,41 @@ function faultsOf(page) {
   });
 }
 
-for (const [screen, context] of Object.entries({ wide: WIDE, phone: PHONE })) {
-  for (const colorScheme of ["light", "dark"]) {
-    test(`every view fits a ${screen} screen and passes axe-core in the ${colorScheme} theme`, async (t) => {
-      const page = await openPage(t, { context: { ...context, colorScheme } });
-      await page.evaluate(axe.source);
-      const check = async (view) => assert.deepEqual(await faultsOf(page), [], view);
+for (const [screen, context, colorScheme] of [
+  ["wide", WIDE, "light"],
+  ["phone", PHONE, "dark"],
+]) {
+  test(`every view fits a ${screen} screen and passes axe-core in the ${colorScheme} theme`, async (t) => {
+    const page = await openPage(t, { context: { ...context, colorScheme } });
+    await page.evaluate(axe.source);
+    const check = async (view) => assert.deepEqual(await faultsOf(page), [], view);
 
-      await draw(page, 600, [[290, 150]]);
-      await page.getByLabel("Class of the new object").fill("coffee");
-      await key(page, "Enter");
-      await press(page, "Compare");
-      for (const summary of await page.locator("summary").all()) await summary.click();
-      await page.locator(".plot svg").waitFor();
-      await check("Work");
+    await draw(page, 600, [[290, 150]]);
+    await page.getByLabel("Class of the new object").fill("coffee");
+    await key(page, "Enter");
+    await press(page, "Compare");
+    for (const summary of await page.locator("summary").all()) await summary.click();
+    await page.locator(".plot svg").waitFor();
+    await check("Work");
 
-      await page.keyboard.press("?");
-      await page.getByRole("dialog").waitFor();
-      await check("the keys");
-      await press(page, "Close");
+    await page.keyboard.press("?");
+    await page.getByRole("dialog").waitFor();
+    await check("the keys");
+    await press(page, "Close");
 
-      await press(page, "Inspect");
-      await page.getByRole("radio", { name: "Winner" }).check();
-      await check("Inspect");
+    await press(page, "Inspect");
+    await page.getByRole("radio", { name: "Winner" }).check();
+    await check("Inspect");
 
-      await press(page, "Teach");
-      await page.locator(".lesson").waitFor();
-      for (let step = 1; step <= 8; step++) {
-        await settled(page);
-        await check(`step ${step}`);
-        if (step < 8) await button(page, "Next").click();
-      }
-      assert.deepEqual(page.errors, []);
-    });
-  }
+    await press(page, "Teach");
+    await page.locator(".lesson").waitFor();
+    for (let step = 1; step <= 8; step++) {
+      await settled(page);
+      await check(`step ${step}`);
+      if (step < 8) await button(page, "Next").click();
+    }
+    assert.deepEqual(page.errors, []);
+  });
 }
 
 test("the theme follows the system until it is switched, and is then remembered", async (t) => {

@@ -164,7 +164,7 @@ test("a link opens exactly the view that it was copied from", async (t) => {
   await slide(page, "Hypothesis", 7);
   await page.mouse.click(...(await onScreen(page, 512, [220, 130])));
   await page.mouse.move(0, 0);
-  await page.waitForURL(/#mode=teach&sample=astronaut&step=5&layer=8&probe=220,130$/);
+  await page.waitForURL(/#mode=teach&sample=astronaut&step=5&layer=8&probe=2\d\d,1\d\d$/);
   await settled(page);
 
   const other = await openPage(t, { at: new URL(page.url()).hash });

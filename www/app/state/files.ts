@@ -23,14 +23,12 @@ function kindOf({ name }: File): "work" | "parameters" | "labels" | "picture" {
 /** Adds pictures in the order of their names, past any that fail, and shows the first. */
 async function addPictures(files: File[]): Promise<void> {
   const sorted = files.toSorted((a, b) => a.name.localeCompare(b.name, "en", { numeric: true }));
-  let isFirst = true;
-  for (const file of sorted) {
-    const id = await edit((work) => work.add(file), `${file.name} could not be opened`);
-    if (id === undefined || !isFirst) continue;
-    isFirst = false;
-    showInWork(id);
-    if (mode.value === "tune") goTo({ mode: "work" });
-  }
+  const ids = await Promise.all(
+    sorted.map((file) => edit((work) => work.add(file), `${file.name} could not be opened`)),
+  );
+  const first = ids.find((id) => id !== undefined);
+  showInWork(first);
+  if (first !== undefined && mode.value === "tune") goTo({ mode: "work" });
 }
 
 export async function addLabels(entry: Entry, files: File[]): Promise<void> {
