@@ -21,7 +21,8 @@ export async function buildSite(bundle) {
     splitting: true,
     alias: { cmmh: "./pkg/index.js" },
     // Every browser that runs the page reads WOFF2, so KaTeX's other fonts are left out.
-    loader: { ".woff2": "file", ".woff": "empty", ".ttf": "empty", ".svg": "text" },
+    loader: { ".woff2": "file", ".svg": "text" },
+    external: ["*.woff", "*.ttf"],
   });
   for (const name of fs.readdirSync("pkg").filter((name) => FROM_PACKAGE.test(name))) {
     fs.copyFileSync(join("pkg", name), join("dist/app", name));

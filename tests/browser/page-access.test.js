@@ -73,6 +73,10 @@ for (const [screen, context, colorScheme] of [
       await check(`step ${step}`);
       if (step < 8) await button(page, "Next").click();
     }
+
+    await button(page, "Tune").click();
+    await page.locator("[data-figure=best] canvas").first().waitFor();
+    await check("Tune");
     assert.deepEqual(page.errors, []);
   });
 }

@@ -62,9 +62,7 @@ function Hover() {
   const [now, atom] = [analysis.value, hoveredAtom.value];
   if (!now || atom === undefined || shown.value?.value === "result") return null;
   const layer = isOfLayer.value ? layerIn(now.volume) : now.fusion.chosen[atom];
-  return (
-    <SegmentAt volume={now.volume} grouping={now.volume.layers[layer]} atom={atom} outlineOnly />
-  );
+  return <SegmentAt volume={now.volume} grouping={now.volume.layers[layer]} atom={atom} />;
 }
 
 function Note() {

@@ -1,5 +1,5 @@
 import { type Grouping, paintScale, regionsOf, type Volume } from "cmmh";
-import { useMemo } from "preact/hooks";
+import { useCallback, useMemo } from "preact/hooks";
 
 import { Painted } from "../pictures/Painted";
 import { Highlight, INKS, Raster, Segments } from "../stage/layers";
@@ -24,26 +24,17 @@ export function FaintBorders({ volume, grouping }: GroupingProps) {
   return <Segments regions={useRegions(volume, grouping)} ink={INKS.faint} />;
 }
 
-/** Marks the segment that holds an atom. */
-export function SegmentAt({
-  volume,
-  grouping,
-  atom,
-  outlineOnly,
-}: GroupingProps & { atom: number; outlineOnly?: boolean }) {
-  return (
-    <Highlight
-      regions={useRegions(volume, grouping)}
-      label={grouping.segments[atom]}
-      outlineOnly={outlineOnly}
-    />
-  );
+/** Outlines the segment that holds an atom. */
+export function SegmentAt({ volume, grouping, atom }: GroupingProps & { atom: number }) {
+  return <Highlight regions={useRegions(volume, grouping)} label={grouping.segments[atom]} />;
 }
 
 function ValueLayer({ volume, map: { values, range } }: { volume: Volume; map: ValueMap }) {
-  return (
-    <Raster image={useMemo(() => paintScale(volume, values, range), [volume, values, ...range])} />
+  const paint = useCallback(
+    (last?: ImageData) => paintScale(volume, values, range, last),
+    [volume, values, ...range],
   );
+  return <Raster image={paint} columns={volume.width} />;
 }
 
 /** One map on a stage. `look` is for segments; values always use the perceptual scale. */

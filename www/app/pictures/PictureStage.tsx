@@ -1,38 +1,31 @@
 import type { Box } from "cmmh";
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useMemo, useState } from "preact/hooks";
 
 import { Raster } from "../stage/layers";
 import { Stage, type StageProps } from "../stage/Stage";
-import { placeOf, type Point, useView, visibleBox } from "../stage/view";
+import { placeOf, type Point, useRestedView, useView, visibleBox } from "../stage/view";
 import { report } from "../state/notices";
 import { type Opened, opened, pointer } from "../state/pictures";
 import { stemOf } from "../ui/download";
 
 const NO_PICTURE = { width: 3, height: 2 };
-/** How long the view must rest before a sharper part is fetched. */
-const REST_MS = 120;
 
 /** The photograph. Where its overview is too coarse, the visible part is fetched at full sharpness. */
 function Photo({ of: { session, photo } }: { of: Opened }) {
-  const view = useView();
+  const [view, rested] = [useView(), useRestedView()];
   const [sharp, setSharp] = useState<{ box: Box; image: ImageData }>();
 
   useEffect(() => {
-    const needed = Math.min(session.width, view.placed.width * view.ratio);
+    const needed = Math.min(session.width, rested.placed.width * rested.ratio);
     if (needed <= photo.width) return setSharp(undefined);
     const fetching = new AbortController();
-    const timer = setTimeout(() => {
-      const box = visibleBox(view, session);
-      const maxSide = Math.ceil(Math.max(box.width, box.height) * view.scale * view.ratio);
-      session
-        .pixels({ box, maxSide, signal: fetching.signal })
-        .then((image) => setSharp({ box, image }), report);
-    }, REST_MS);
-    return () => {
-      clearTimeout(timer);
-      fetching.abort();
-    };
-  }, [view]);
+    const box = visibleBox(rested, session);
+    const maxSide = Math.ceil(Math.max(box.width, box.height) * rested.scale * rested.ratio);
+    session
+      .pixels({ box, maxSide, signal: fetching.signal })
+      .then((image) => setSharp({ box, image }), report);
+    return () => fetching.abort();
+  }, [rested]);
 
   return (
     <>
@@ -48,6 +41,11 @@ export function figureName(title: string): string {
   return [stemOf(opened.value?.name ?? "picture"), ...words].join("-");
 }
 
+function hasTransparency({ data }: ImageData): boolean {
+  for (let alpha = 3; alpha < data.length; alpha += 4) if (data[alpha] < 255) return true;
+  return false;
+}
+
 function follow(point: Point | undefined) {
   pointer.value = point;
 }
@@ -58,11 +56,13 @@ export function PictureStage({
   ...props
 }: Omit<StageProps, "size" | "name" | "onPoint">) {
   const picture = opened.value;
+  const isTransparent = useMemo(() => picture && hasTransparency(picture.photo), [picture]);
   useEffect(() => () => follow(undefined), [picture]);
   return (
     <Stage
       size={picture?.session ?? NO_PICTURE}
       name={figureName(props.title)}
+      isTransparent={isTransparent}
       onPoint={follow}
       {...props}
     >

@@ -1,5 +1,6 @@
 import "./stage.css";
 
+import { useSignal, useSignalEffect } from "@preact/signals";
 import type { Size, Stage as PipelineStage } from "cmmh";
 import { Download, Maximize, ZoomIn, ZoomOut } from "lucide-preact";
 import type { ComponentChildren } from "preact";
@@ -36,6 +37,8 @@ const DOING: Record<PipelineStage, string> = {
 export interface StageProps extends Listeners {
   /** The picture's size. The zoom is reset when this object changes. */
   size: Size;
+  /** Whether to lay a chequerboard under the picture. */
+  isTransparent?: boolean;
   /** What is shown. It heads the caption and the saved file. */
   title: string;
   /** The rest of the caption. */
@@ -49,12 +52,24 @@ export interface StageProps extends Listeners {
   children?: ComponentChildren;
 }
 
+/** Most work ends sooner than this, and shows no progress, so that nothing flickers. */
+const PATIENCE_MS = 250;
+
 function Progress() {
+  const isSlow = useSignal(false);
+  useSignalEffect(() => {
+    if (!isBusy.value) return void (isSlow.value = false);
+    const timer = setTimeout(() => (isSlow.value = true), PATIENCE_MS);
+    return () => clearTimeout(timer);
+  });
+  if (!isSlow.value) return null;
   const now = progress.value;
+  const percent = Math.round(100 * (now?.fraction ?? 0));
+  const doing = now ? DOING[now.stage] : "Working";
   return (
-    <div class="progress" aria-hidden={!isBusy.value}>
-      <i style={{ width: `${5 + 95 * (now?.fraction ?? 0)}%` }} />
-      <span>{now ? DOING[now.stage] : "Working"}…</span>
+    <div class="progress" role="progressbar" aria-label={doing} aria-valuenow={percent}>
+      <i style={{ width: `${Math.max(4, percent)}%` }} />
+      <span>{doing}…</span>
     </div>
   );
 }
@@ -62,6 +77,7 @@ function Progress() {
 /** The large picture: layers under one zoom, a caption, and a button that saves what is seen. */
 export function Stage({
   size,
+  isTransparent,
   title,
   note,
   legend,
@@ -113,7 +129,7 @@ export function Stage({
         {stage.width > 0 && children && (
           <ViewContext.Provider value={view}>
             <div
-              class="ground"
+              class={isTransparent ? "ground chequered" : "ground"}
               style={{
                 translate: `${placed.x}px ${placed.y}px`,
                 width: `${placed.width}px`,

@@ -28,13 +28,16 @@ function profileOf(ink: Ink, ratio: number, reach: number): Uint32Array {
   return new Uint32Array(bytes.buffer);
 }
 
+let scratch = new Uint8Array();
+
 /** Returns a function that draws one short line. Where lines overlap, the nearest one counts. */
 function penFor(image: ImageData, ink: Ink, ratio: number) {
   const { width, height } = image;
   const reach = (ink.width / 2 + (ink.haloOpacity > 0 ? HALO_WIDTH : 0)) * ratio + 0.5;
   const profile = profileOf(ink, ratio, reach);
   const pixels = new Uint32Array(image.data.buffer);
-  const nearest = new Uint8Array(width * height);
+  if (scratch.length < width * height) scratch = new Uint8Array(width * height);
+  const nearest = scratch.fill(0, 0, width * height);
   const falloff = 255 / reach ** 2;
 
   return (x0: number, y0: number, x1: number, y1: number) => {
@@ -60,42 +63,64 @@ function penFor(image: ImageData, ink: Ink, ratio: number) {
   };
 }
 
-/**
- * The borders of `regions`, stretched to `size` canvas pixels, by marching squares. `ratio` is
- * canvas pixels for each CSS pixel.
- */
-export function paintBorders(regions: Regions, size: Size, ink: Ink, ratio: number): ImageData {
+/** A transparent picture, in the memory of `last` if that has the right size. */
+export function blank({ width, height }: Size, last?: ImageData): ImageData {
+  if (last?.width !== width || last.height !== height) return new ImageData(width, height);
+  last.data.fill(0);
+  return last;
+}
+
+interface Manner {
+  ink: Ink;
+  /** Canvas pixels for each CSS pixel. */
+  ratio: number;
+  /** The one label whose border is drawn. By default all are. */
+  only?: number;
+}
+
+/** Draws the borders of `regions`, stretched over `image`, by marching squares. */
+export function paintBorders(
+  regions: Regions,
+  image: ImageData,
+  { ink, ratio, only }: Manner,
+): ImageData {
   const { width, height, labels } = regions;
-  const image = new ImageData(size.width, size.height);
   const line = penFor(image, ink, ratio);
-  const [across, down] = [size.width / width, size.height / height];
+  const [across, down] = [image.width / width, image.height / height];
+  const seen = (label: number) => (only === undefined ? label : Number(label === only));
+
+  /** The corner at (x, y), between the labels a b above it and c d below. */
+  function corner(x: number, y: number, a: number, b: number, c: number, d: number) {
+    const cx = x * across - 0.5;
+    const cy = y * down - 0.5;
+    const north = cy - down / 2;
+    const south = cy + down / 2;
+    const west = cx - across / 2;
+    const east = cx + across / 2;
+    if (a === b && c === d && a === c) return;
+    if (a === c && b === d) line(cx, north, cx, south);
+    else if (a === b && c === d) line(west, cy, east, cy);
+    else if (b === c && c === d) line(cx, north, west, cy);
+    else if (a === c && c === d) line(cx, north, east, cy);
+    else if (a === b && b === d) line(cx, south, west, cy);
+    else if (a === b && a === c) line(cx, south, east, cy);
+    else {
+      if (a !== b) line(cx, cy, cx, north);
+      if (c !== d) line(cx, cy, cx, south);
+      if (a !== c) line(cx, cy, west, cy);
+      if (b !== d) line(cx, cy, east, cy);
+    }
+  }
 
   for (let y = 1; y < height; y++) {
-    let b = labels[(y - 1) * width];
-    let d = labels[y * width];
+    let a = labels[(y - 1) * width];
+    let c = labels[y * width];
     for (let x = 1; x < width; x++) {
-      // The four pixels around a corner: a b above, c d below.
-      const a = b;
-      const c = d;
-      b = labels[(y - 1) * width + x];
-      d = labels[y * width + x];
-      if (a === b && c === d && a === c) continue;
-
-      const [cx, cy] = [x * across - 0.5, y * down - 0.5];
-      const [north, south] = [cy - down / 2, cy + down / 2];
-      const [west, east] = [cx - across / 2, cx + across / 2];
-      if (a === c && b === d) line(cx, north, cx, south);
-      else if (a === b && c === d) line(west, cy, east, cy);
-      else if (b === c && c === d) line(cx, north, west, cy);
-      else if (a === c && c === d) line(cx, north, east, cy);
-      else if (a === b && b === d) line(cx, south, west, cy);
-      else if (a === b && a === c) line(cx, south, east, cy);
-      else {
-        if (a !== b) line(cx, cy, cx, north);
-        if (c !== d) line(cx, cy, cx, south);
-        if (a !== c) line(cx, cy, west, cy);
-        if (b !== d) line(cx, cy, east, cy);
-      }
+      const b = labels[(y - 1) * width + x];
+      const d = labels[y * width + x];
+      if (a !== b || c !== d || a !== c) corner(x, y, seen(a), seen(b), seen(c), seen(d));
+      a = b;
+      c = d;
     }
   }
   return image;

@@ -4,12 +4,14 @@ import { type Box, paintRegions, type Regions } from "cmmh";
 import type { ComponentChildren } from "preact";
 import { useMemo } from "preact/hooks";
 
-import { Canvas } from "../ui/Canvas";
-import { type Ink, paintBorders } from "./borders";
-import { type Patch, type Point, toStage, useView, type View, visiblePatch } from "./view";
+import { Canvas, type Painter } from "../ui/Canvas";
+import { blank, type Ink, paintBorders } from "./borders";
+import { placeOf, type Point, toStage, useRestedView, useView, visiblePatch } from "./view";
 
 /** Magnified more than this, pixels are shown as squares. */
 const SHARP_ABOVE = 4;
+/** A map of more labels than this is stretched during a zoom, and drawn again when that rests. */
+const LARGE_MAP = 1_000_000;
 
 export const INKS = {
   onPhoto: { colour: [255, 255, 255], opacity: 1, width: 1.4, haloOpacity: 0.4 },
@@ -18,22 +20,25 @@ export const INKS = {
   bold: { colour: [255, 255, 255], opacity: 1, width: 2.6, haloOpacity: 0.8 },
 } satisfies Record<string, Ink>;
 
-/** Pixels stretched over the whole picture, or over `place` on the stage. */
-export function Raster({ image, place }: { image: ImageData; place?: Box }) {
+interface RasterProps {
+  image: ImageData | Painter;
+  /** Where it lies on the stage. By default it covers the whole picture. */
+  place?: Box;
+  /** A painter's width in pixels, if they should show as squares when magnified. */
+  columns?: number;
+}
+
+export function Raster({ image, place, columns = Infinity }: RasterProps) {
   const view = useView();
   const { x, y, width, height } = place ?? view.placed;
+  const magnified = width / (image instanceof ImageData ? image.width : columns);
   const style = {
     translate: `${x}px ${y}px`,
     width: `${width}px`,
     height: `${height}px`,
-    imageRendering: width / image.width > SHARP_ABOVE ? "pixelated" : "auto",
+    imageRendering: magnified > SHARP_ABOVE ? "pixelated" : "auto",
   };
   return <Canvas class="layer" image={image} style={style} />;
-}
-
-function bordersOf({ regions, place }: Patch, ink: Ink, { ratio }: View): ImageData {
-  const [width, height] = [place.width, place.height].map((side) => Math.ceil(side * ratio));
-  return paintBorders(regions, { width, height }, ink, ratio);
 }
 
 interface SegmentsProps {
@@ -42,57 +47,42 @@ interface SegmentsProps {
   colours?: Uint8Array;
   /** To draw their borders with. */
   ink?: Ink;
+  /** The one label whose border is drawn. By default all are. */
+  only?: number;
 }
 
 /** Regions, filled or outlined or both. */
-export function Segments({ regions, colours, ink }: SegmentsProps) {
-  const view = useView();
-  const patch = useMemo(() => visiblePatch(view, regions), [view, regions]);
-  const fill = useMemo(
-    () => colours && paintRegions(patch.regions, colours),
+export function Segments({ regions, colours, ink, only }: SegmentsProps) {
+  const [view, rested] = [useView(), useRestedView()];
+  const drawnFor = regions.labels.length > LARGE_MAP ? rested : view;
+  const patch = useMemo(() => visiblePatch(drawnFor, regions), [drawnFor, regions]);
+
+  const fill = useMemo<Painter | undefined>(
+    () => colours && ((last) => paintRegions(patch.regions, colours, last)),
     [patch.regions, colours],
   );
-  const borders = useMemo(() => ink && bordersOf(patch, ink, view), [patch, ink]);
-  return (
-    <>
-      {fill && <Raster image={fill} place={patch.place} />}
-      {borders && <Raster image={borders} place={patch.place} />}
-    </>
-  );
-}
-
-/** Nothing outside, and a thin white veil inside. */
-const VEIL = Uint8Array.of(0, 0, 0, 0, 255, 255, 255, 56);
-
-interface HighlightProps {
-  regions: Regions;
-  label: number;
-  /** The region's box, if it is known, which spares looking at the rest. */
-  box?: Box;
-  /** Whether to leave its colours as they are, as on a map that has a legend. */
-  outlineOnly?: boolean;
-}
-
-/** Makes one region stand out. */
-export function Highlight({ regions, label, box, outlineOnly }: HighlightProps) {
-  const view = useView();
-  const { place, veil, outline } = useMemo(() => {
-    const { regions: all, place } = visiblePatch(view, regions, box);
-    const labels = new Uint32Array(all.labels.length);
-    for (let i = 0; i < labels.length; i++) if (all.labels[i] === label) labels[i] = 1;
-    const one = { ...all, count: 1, labels };
-    return {
-      place,
-      veil: outlineOnly ? undefined : paintRegions(one, VEIL),
-      outline: bordersOf({ regions: one, place }, INKS.bold, view),
+  const borders = useMemo<Painter | undefined>(() => {
+    const { ratio } = drawnFor;
+    const covered = placeOf(drawnFor, regions, patch.box);
+    const size = {
+      width: Math.ceil(covered.width * ratio),
+      height: Math.ceil(covered.height * ratio),
     };
-  }, [view, regions, label, outlineOnly]);
+    return ink && ((last) => paintBorders(patch.regions, blank(size, last), { ink, ratio, only }));
+  }, [patch, ink, only]);
+
+  const place = placeOf(view, regions, patch.box);
   return (
     <>
-      {veil && <Raster image={veil} place={place} />}
-      <Raster image={outline} place={place} />
+      {fill && <Raster image={fill} place={place} columns={patch.regions.width} />}
+      {borders && <Raster image={borders} place={place} />}
     </>
   );
+}
+
+/** Outlines one region boldly. */
+export function Highlight({ regions, label }: { regions: Regions; label: number }) {
+  return <Segments regions={regions} ink={INKS.bold} only={label} />;
 }
 
 /** SVG shapes in the stage's CSS pixels. */

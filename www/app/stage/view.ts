@@ -2,7 +2,7 @@
 
 import type { Box, Regions, Size } from "cmmh";
 import { createContext } from "preact";
-import { useContext } from "preact/hooks";
+import { useContext, useEffect, useState } from "preact/hooks";
 
 /** In the picture's pixels, unless said otherwise. */
 export type Point = readonly [x: number, y: number];
@@ -95,32 +95,40 @@ export function sampled(regions: Regions, box: Box, step: number): Regions {
   return { width, height, count: regions.count, labels };
 }
 
-/** A part of a label map, and its place on the stage. */
+/** A part of a label map. */
 export interface Patch {
   regions: Regions;
-  place: Box;
+  /** What it covers, in the pixels of the whole map. */
+  box: Box;
 }
 
 /**
  * What can be seen of a label map, with at most one label for each CSS pixel. Drawing this costs
- * the same for a picture of any size. `within` narrows it to a box of the map's pixels.
+ * the same for a picture of any size.
  */
-export function visiblePatch(view: View, regions: Regions, within?: Box): Patch {
+export function visiblePatch(view: View, regions: Regions): Patch {
   const step = Math.max(1, regions.width / view.placed.width);
   const box = visibleBox(view, regions);
-  if (within) {
-    const margin = Math.ceil(2 * step);
-    for (const [start, side] of [
-      ["x", "width"],
-      ["y", "height"],
-    ] as const) {
-      const end = Math.min(box[start] + box[side], within[start] + within[side] + margin);
-      box[start] = Math.max(box[start], within[start] - margin);
-      box[side] = Math.max(1, end - box[start]);
-    }
-  }
   const isWhole = step === 1 && box.width === regions.width && box.height === regions.height;
   const part = isWhole ? regions : sampled(regions, box, step);
-  const covered = { ...box, width: part.width * step, height: part.height * step };
-  return { regions: part, place: placeOf(view, regions, covered) };
+  return { regions: part, box: { ...box, width: part.width * step, height: part.height * step } };
+}
+
+/** How long the zoom must be still to count as at rest. */
+const REST_MS = 120;
+
+/** The view as it last was at rest, for what is too slow to follow a gesture. */
+export function useRestedView(): View {
+  const view = useView();
+  const [rested, setRested] = useState(view);
+  useEffect(() => {
+    const timer = setTimeout(setRested, REST_MS, view);
+    return () => clearTimeout(timer);
+  }, [view]);
+  // A new size of stage, or of saved picture, is no gesture.
+  return view.stage === rested.stage &&
+    view.ratio === rested.ratio &&
+    view.picture === rested.picture
+    ? rested
+    : view;
 }

@@ -8,7 +8,6 @@ import {
   meanColours,
   type Merging,
   type Options,
-  type SegmentOptions,
   type Session,
   type Volume,
 } from "cmmh";
@@ -31,15 +30,12 @@ export function ofPicture<T>(
   });
 }
 
-export async function resultOf(session: Session, given: SegmentOptions) {
+/** The segmentation, at full size. */
+export const result = ofPicture(async (session, control) => {
+  const given = { ...options.value, ...control };
   const [regions, segments] = await Promise.all([session.segment(given), session.segments(given)]);
   return { regions, segments, means: meanColours(segments) };
-}
-
-/** The segmentation, at full size. */
-export const result = ofPicture((session, control) =>
-  resultOf(session, { ...options.value, ...control }),
-);
+});
 
 /** The stages of one run, which belong together. */
 export interface Analysis {

@@ -12,12 +12,13 @@ import type { Point } from "../stage/view";
 import { changesIn, checked, options, walkChanges, walkOptions } from "./options";
 import { asked, entries, wantedKey } from "./pictures";
 import { layer, look, LOOKS, map, mode, MODES, probe, step } from "./route";
+import { sampleFile, SAMPLES } from "./samples";
 import { restored } from "./workspace";
 
 const VIEW_KEYS = ["mode", "sample", "picture", "step", "layer", "probe", "map", "look"];
 const WALK = "walk.";
 const FIRST_LAYER = layer.peek();
-/** Safari refuses more than 100 changes of the URL in 30 seconds. */
+/** Changing the URL costs most of a frame, and Safari refuses to do it often, so sliders rest first. */
 const WRITE_DELAY_MS = 300;
 
 const fragment = computed(() => {
@@ -73,6 +74,9 @@ let isReading = false;
 async function read(): Promise<void> {
   const query = new URLSearchParams(location.hash.slice(1));
   const sample = query.get("sample");
+  // The likeliest picture downloads while the workers start.
+  if (!query.has("picture"))
+    void sampleFile((SAMPLES.find(({ key }) => key === sample) ?? SAMPLES[0]).file);
   isReading = true;
   mode.value = MODES.find((name) => name === query.get("mode")) ?? "work";
   const [own, walk] = await Promise.all([
@@ -100,15 +104,15 @@ export async function followUrl(): Promise<void> {
   await read();
   addEventListener("hashchange", () => void read());
 
-  // The first change is written at once, so that a reload just after it loses nothing.
-  let pause: number | undefined;
-  function write() {
-    pause = undefined;
-    if (isReading || location.hash === fragment.peek()) return;
-    history.replaceState(null, "", fragment.peek());
-    pause = setTimeout(write, WRITE_DELAY_MS);
-  }
+  const write = () => {
+    if (!isReading) history.replaceState(null, "", fragment.peek());
+  };
+  // Another picture or view is written at once, so that a reload just after it comes back there.
+  const place = computed(() => `${mode.value} ${wantedKey.value}`);
+  place.subscribe(write);
   effect(() => {
-    if (fragment.value && pause === undefined) write();
+    if (fragment.value === location.hash) return;
+    const timer = setTimeout(write, WRITE_DELAY_MS);
+    return () => clearTimeout(timer);
   });
 }

@@ -9,15 +9,10 @@ export function ProbeMarker({ row }: { row?: boolean }) {
 }
 
 /** The probed pixel's segment, in the hypothesis under the slider. */
-export function ProbedSegment({ outlineOnly }: { outlineOnly?: boolean }) {
+export function ProbedSegment() {
   const volume = walk.value?.volume;
   if (!volume) return null;
   return (
-    <SegmentAt
-      volume={volume}
-      grouping={volume.layers[layerIn(volume)]}
-      atom={probedAtom.value}
-      outlineOnly={outlineOnly}
-    />
+    <SegmentAt volume={volume} grouping={volume.layers[layerIn(volume)]} atom={probedAtom.value} />
   );
 }

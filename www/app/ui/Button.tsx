@@ -1,5 +1,6 @@
 import type { LucideIcon } from "lucide-preact";
 import type { ButtonHTMLAttributes, ComponentChildren } from "preact";
+import { useMemo } from "preact/hooks";
 
 export interface ButtonProps extends Omit<ButtonHTMLAttributes<HTMLButtonElement>, "icon"> {
   icon?: LucideIcon;
@@ -15,6 +16,8 @@ export interface ButtonProps extends Omit<ButtonHTMLAttributes<HTMLButtonElement
 
 export function Button(props: ButtonProps) {
   const { icon: Icon, label, look, terse, shortcut, children, ...rest } = props;
+  // Building an icon costs more than the rest of the button.
+  const icon = useMemo(() => Icon && <Icon aria-hidden="true" />, [Icon]);
   const classes = ["button", look, terse && "terse", !children && "icon-only"];
   const name = label ?? (typeof children === "string" ? children : "");
   return (
@@ -25,7 +28,7 @@ export function Button(props: ButtonProps) {
       title={shortcut ? `${name} (${shortcut})` : label}
       {...rest}
     >
-      {Icon && <Icon aria-hidden="true" />}
+      {icon}
       {children && <span class="words">{children}</span>}
     </button>
   );

@@ -2,7 +2,7 @@ import "./work.css";
 
 import { computed, signal } from "@preact/signals";
 import { SquareSplitHorizontal } from "lucide-preact";
-import { useEffect } from "preact/hooks";
+import { useEffect, useMemo } from "preact/hooks";
 
 import { Detail, Options } from "../options/Options";
 import { About } from "../pictures/About";
@@ -10,7 +10,7 @@ import { LOOK_NAMES, LookChoice, Painted } from "../pictures/Painted";
 import { PictureStage } from "../pictures/PictureStage";
 import { Strip } from "../pictures/Strip";
 import { ScoresFold } from "../scores/ScoresFold";
-import { Highlight } from "../stage/layers";
+import { INKS, Segments } from "../stage/layers";
 import { indexIn } from "../stage/view";
 import { Wipe } from "../stage/Wipe";
 import { options } from "../state/options";
@@ -38,10 +38,18 @@ const hovered = computed(() => {
   return now.segments[now.regions.labels[indexIn(now.regions, now.regions, point)] - 1];
 });
 
+/** A thin white, as RGBA. */
+const VEIL = [255, 255, 255, 56];
+
 function Hover() {
-  const [now, segment] = [result.value, hovered.value];
-  return now && segment ? (
-    <Highlight regions={now.regions} label={segment.label} box={segment.box} />
+  const [regions, label] = [result.value?.regions, hovered.value?.label];
+  const veil = useMemo(() => {
+    const colours = new Uint8Array(4 * ((regions?.count ?? 0) + 1));
+    if (label) colours.set(VEIL, 4 * label);
+    return colours;
+  }, [regions, label]);
+  return regions && label ? (
+    <Segments regions={regions} colours={veil} ink={INKS.bold} only={label} />
   ) : null;
 }
 
@@ -54,12 +62,14 @@ function Note() {
 
 /** How long the options must rest before the workers get ready for a selection. */
 const IDLE_MS = 400;
+/** With fewer pixels than this, the first selection is quick anyway. */
+const LARGE_PICTURE = 1_000_000;
 
 /** On a large picture this takes a second, which is better spent while the user aims. */
 function usePreparedEditing(hasResult: boolean) {
   const [session, given] = [opened.value?.session, options.value];
   useEffect(() => {
-    if (!session || !hasResult) return;
+    if (!session || !hasResult || session.width * session.height < LARGE_PICTURE) return;
     const preparing = new AbortController();
     const timer = setTimeout(
       () => prepareEditing(session, { ...given, signal: preparing.signal }),

@@ -99,7 +99,7 @@ function Scene() {
             <FaintBorders volume={run.volume} grouping={run.volume.layers[index]} />
           </>
         )}
-        {value !== "contours" && <ProbedSegment outlineOnly />}
+        {value !== "contours" && <ProbedSegment />}
         <ProbeMarker />
       </PictureStage>
       <div class="dock">

@@ -66,7 +66,7 @@ function Layers({ now }: { now: Replay }) {
     <>
       <Segments regions={now} colours={colours} />
       {now.test?.sides.map(({ label }, side) => (
-        <Highlight key={side} regions={now} label={label} outlineOnly />
+        <Highlight key={side} regions={now} label={label} />
       ))}
       {first && (
         <Marker
