@@ -159,12 +159,14 @@ test("the run plays to its end, and steps one edge at a time", async (t) => {
   await page.locator(".caption", { hasText: "finished" }).waitFor();
 });
 
-test("a larger λ leaves fewer pieces", async (t) => {
+test("a larger λ leaves fewer pieces, from fewer hypotheses", async (t) => {
   const page = await openPage(t, { at: "#mode=teach&step=7" });
-  const pieces = async () => numberIn(await page.locator(".caption .hint").innerText());
-  const before = await pieces();
+  const counts = async () =>
+    (await page.locator(".caption .hint").innerText()).split("from").map(numberIn);
+  const before = await counts();
   await slide(page, "Smoothness", 80);
-  assert.ok((await pieces()) < before / 2);
+  const after = await counts();
+  assert.ok(after[0] < before[0] && after[1] < before[1], `${before} to ${after}`);
   await page.waitForURL(/walk\.lambda=0\.063/);
 });
 

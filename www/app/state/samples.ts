@@ -20,7 +20,7 @@ export const SAMPLES: readonly Sample[] = [
     title: "Coffee",
     file: "coffee.png",
     credit: "Rachel Michetti, CC0",
-    probe: [150, 290],
+    probe: [228, 262],
     labels: "coffee.labels.png",
   },
   {
@@ -28,21 +28,21 @@ export const SAMPLES: readonly Sample[] = [
     title: "Astronaut",
     file: "astronaut.png",
     credit: "NASA, public domain",
-    probe: [110, 300],
+    probe: [297, 356],
   },
   {
     key: "chelsea",
     title: "Cat",
     file: "chelsea.png",
     credit: "Stefan van der Walt, CC0",
-    probe: [170, 130],
+    probe: [135, 141],
   },
   {
     key: "rocket",
     title: "Rocket",
     file: "rocket.jpg",
     credit: "SpaceX, public domain",
-    probe: [322, 260],
+    probe: [319, 212],
   },
   {
     key: "camera",
@@ -63,7 +63,7 @@ export const SAMPLES: readonly Sample[] = [
     title: "Stained tissue",
     file: "ihc.png",
     credit: "Center for Microscopy and Molecular Imaging, no known restrictions",
-    probe: [200, 200],
+    probe: [242, 227],
   },
 ];
 

@@ -63,12 +63,16 @@ function Energy({ run }: { run: Analysis }) {
 function Scene() {
   const [run, now, { lambda }] = [walk.value, sweep.value, walkSettings.value];
   const last = (run?.fusion.sweeps.length ?? 1) - 1;
+  const used = new Set(run?.fusion.sweeps[now].chosen).size;
   const winners = run && winnerMap(run, run.fusion.sweeps[now].chosen);
   return (
     <>
       <PictureStage
         title={now === 0 ? "Winners before any message" : `Winners after sweep ${now}`}
-        note={pieces.value && counted(pieces.value.grouping.count, "piece")}
+        note={
+          pieces.value &&
+          `${counted(pieces.value.grouping.count, "piece")}, from ${used} of the hypotheses`
+        }
         legend={winners?.legend}
       >
         {winners && <MapLayers volume={run.volume} map={winners} look="mean" />}
