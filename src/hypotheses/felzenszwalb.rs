@@ -246,12 +246,9 @@ mod tests {
             {
                 if to_x < width && to_y < height {
                     let (a, b) = (y * width + x, to_y * width + to_x);
-                    edges.push((
-                        f64::from((distance(colours[a], colours[b]) * 16.0).round_ties_even())
-                            / 16.0,
-                        a,
-                        b,
-                    ));
+                    // The graph keeps 12 bits of the mantissa of 1 + weight.
+                    let bits = (1.0 + distance(colours[a], colours[b])).to_bits() >> 11 << 11;
+                    edges.push((f64::from(f32::from_bits(bits) - 1.0), a, b));
                 }
             }
         }

@@ -7,8 +7,11 @@ use crate::options::{choices, options};
 use crate::raster::{Colour, Plane};
 use crate::regions::{Evidence, distance};
 
-/// Weights are whole numbers of 1/16, so that they sort by counting and compare exactly.
-pub const STEPS_PER_UNIT: f32 = 16.0;
+/// Weights are whole numbers of these steps, so that they compare exactly.
+pub const STEPS_PER_UNIT: f32 = 4096.0;
+
+/// Of a float's 23 bits of mantissa, a weight keeps 12.
+const DROPPED_BITS: u32 = 11;
 
 /// The weight of an edge that would leave the picture.
 const ABSENT: u16 = u16::MAX;
@@ -52,10 +55,18 @@ pub struct Graph {
     levels: Vec<(u32, usize)>,
 }
 
-fn steps(weight: f32) -> u16 {
-    // Adding 2²³ leaves the nearest integer in the low bits, which vectorises; a cast does not.
-    let steps = (weight * STEPS_PER_UNIT + 8_388_608.0).to_bits() - 8_388_608_f32.to_bits();
-    steps.min(u32::from(ABSENT) - 1) as u16
+/// A weight's code: the top 16 bits that vary in the float 1 + weight, so that codes sort by
+/// counting. Even steps would be too coarse: a component of n pixels stops growing at a gap of κ/n
+/// between weights, and a step of 1/16 is such a gap for every one larger than 16 κ.
+fn code(weight: f32) -> u16 {
+    let code = ((1.0 + weight).to_bits() - 1_f32.to_bits()) >> DROPPED_BITS;
+    code.min(u32::from(ABSENT) - 1) as u16
+}
+
+/// The weight of a code, in whole steps.
+fn steps(code: usize) -> u32 {
+    let weight = f32::from_bits(((code as u32) << DROPPED_BITS) + 1_f32.to_bits()) - 1.0;
+    (weight * STEPS_PER_UNIT) as u32
 }
 
 impl Graph {
@@ -81,7 +92,7 @@ impl Graph {
                 });
                 let distances = ends.map(|(to, dy)| distance(colours[0][x], colours[dy][to]));
                 *weights =
-                    distances.map(|d| steps(colour_weight * d + contour_weight * changes as f32));
+                    distances.map(|d| code(colour_weight * d + contour_weight * changes as f32));
             }
             (row[0][3], row[width - 1][0], row[width - 1][2]) = (ABSENT, ABSENT, ABSENT);
             if y == height - 1 {
@@ -98,7 +109,7 @@ impl Graph {
         let cells = Cells::new(evidence);
         let weight = |border: &crate::regions::Border| {
             let [a, b] = border.ends.map(|end| cells.graph.regions[end as usize].mean_colour());
-            steps(
+            code(
                 options.colour_weight as f32 * distance(a, b) / 100.0
                     + options.contour_weight as f32 * border.mean_contour(),
             )
@@ -113,7 +124,7 @@ impl Graph {
         let (mut levels, mut end) = (vec![], 0);
         for (weight, place) in places.iter_mut().enumerate().filter(|(_, count)| **count > 0) {
             end += std::mem::replace(place, end);
-            levels.extend((weight != usize::from(ABSENT)).then_some((weight as u32, end as usize)));
+            levels.extend((weight != usize::from(ABSENT)).then_some((steps(weight), end as usize)));
         }
         let mut sorted = vec![0; weights.len()];
         for (edge, &weight) in weights.iter().enumerate() {
