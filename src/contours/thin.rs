@@ -25,24 +25,26 @@ pub fn thin(strength: &Plane<f32>) -> Plane<bool> {
 fn ridge_roots(strength: &Plane<f32>) -> Plane<f32> {
     let (width, height) = strength.size();
     Plane::par_rows(width, height, |y, row| {
-        let rows =
-            [-2, -1, 0, 1, 2].map(|dy| strength.row(y.saturating_add_signed(dy).min(height - 1)));
-        for (x, root) in row.iter_mut().enumerate() {
-            let at = |dx: isize, dy: isize| {
-                rows[(dy + 2) as usize][x.saturating_add_signed(dx).min(width - 1)]
-            };
-            let here = at(0, 0);
-            let (mut most, mut peaks) = (0.0, false);
-            for (dx, dy, scale) in ACROSS {
-                let change = ((here - at(2 * dx, 2 * dy)).abs()
-                    + (here - at(-2 * dx, -2 * dy)).abs())
-                    * scale;
-                if change > most {
-                    (most, peaks) = (change, here >= at(dx, dy) && here > at(-dx, -dy));
-                }
+        // Five rows, with the edge repeated twice at each end.
+        let lines = [-2, -1, 0, 1, 2].map(|dy| {
+            let line = strength.row(y.saturating_add_signed(dy).min(height - 1));
+            [&[line[0]; 2], line, &[line[width - 1]; 2]].concat()
+        });
+        let shifted =
+            |dx: isize, dy: isize| &lines[(dy + 2) as usize][(dx + 2) as usize..][..width];
+        let (here, row, mut most) = (shifted(0, 0), &mut row[..width], vec![0.0; width]);
+        for (dx, dy, scale) in ACROSS {
+            let (back, ahead) = (shifted(-dx, -dy), shifted(dx, dy));
+            let (far_back, far_ahead) = (shifted(-2 * dx, -2 * dy), shifted(2 * dx, 2 * dy));
+            for x in 0..width {
+                let change =
+                    ((here[x] - far_ahead[x]).abs() + (here[x] - far_back[x]).abs()) * scale;
+                let peak = if (here[x] >= ahead[x]) & (here[x] > back[x]) { here[x] } else { 0.0 };
+                let so_far = (most[x], row[x]);
+                (most[x], row[x]) = if change > so_far.0 { (change, peak) } else { so_far };
             }
-            *root = if peaks { here.sqrt() } else { 0.0 };
         }
+        row.iter_mut().for_each(|peak| *peak = peak.sqrt());
     })
 }
 

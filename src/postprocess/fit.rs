@@ -5,6 +5,9 @@
 
 use std::array::from_fn;
 
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, f32x4, i32x4, u32x4};
+
 use super::number::numbered;
 use crate::error::Result;
 use crate::options::options;
@@ -25,7 +28,6 @@ const SIDE: usize = 2 * RADIUS + 1;
 
 /// The 25 voters, and three of no weight to fill the last vector.
 const VOTERS: usize = 28;
-type PerVoter = [f32; VOTERS];
 
 /// The distance, in working pixels, at which a vote counts for nothing.
 const REACH: f32 = 3.2;
@@ -33,80 +35,91 @@ const REACH: f32 = 3.2;
 /// The difference in RGB at which a vote counts for a quarter.
 const COLOUR_SCALE: f32 = 30.0;
 
-/// The weight of a voter that is itself on a border, whose label may be wrong and colour mixed.
-const DOUBT: f32 = 0.15;
+/// How many times less a voter on a border counts: its label may be wrong and its colour mixed.
+const DOUBT: u8 = 7;
 
-/// The working pixels around one.
-struct Ballot {
+/// The working pixels around one, four to a vector.
+struct Ballot<S: Simd> {
+    simd: S,
     labels: [u32; VOTERS],
-    channels: [PerVoter; 3],
-    trust: PerVoter,
+    /// Red, green, blue and trust.
+    vectors: [[f32x4<S>; 4]; VOTERS / 4],
 }
 
-impl Ballot {
+impl<S: Simd> Ballot<S> {
+    /// `voters` is the working picture with trust in the place of alpha.
+    #[inline(always)]
     fn around(
+        simd: S,
         x: usize,
         rows: [usize; SIDE],
         labels: &Plane<u32>,
-        trust: &Plane<f32>,
-        working: &Picture,
+        voters: &Plane<[u8; 4]>,
     ) -> Self {
-        let mut ballot = Self {
-            labels: [labels.row(rows[RADIUS])[x]; VOTERS],
-            channels: [[0.0; VOTERS]; 3],
-            trust: [0.0; VOTERS],
-        };
+        let (mut own_labels, mut packed) = ([labels.row(rows[RADIUS])[x]; VOTERS], [0; VOTERS]);
+        let columns = neighbours(x, labels.width());
         for (dy, y) in rows.into_iter().enumerate() {
-            for (dx, x) in neighbours(x, labels.width()).into_iter().enumerate() {
-                let (voter, at) = (dy * SIDE + dx, y * labels.width() + x);
-                (ballot.labels[voter], ballot.trust[voter]) = (labels[at], trust[at]);
-                (0..3).for_each(|c| ballot.channels[c][voter] = working[at][c].into());
+            let (labels, voters) = (labels.row(y), voters.row(y));
+            for (dx, x) in columns.into_iter().enumerate() {
+                (own_labels[dy * SIDE + dx], packed[dy * SIDE + dx]) =
+                    (labels[x], i32::from_le_bytes(voters[x]));
             }
         }
-        ballot
+        let mut vectors = [[f32x4::splat(simd, 0.0); 4]; VOTERS / 4];
+        for (channels, packed) in vectors.iter_mut().zip(packed.as_chunks().0) {
+            for (byte, channel) in channels.iter_mut().enumerate() {
+                *channel =
+                    ((i32x4::load_array_ref(simd, packed) >> (8 * byte as u32)) & 255).to_float();
+            }
+        }
+        Self { simd, labels: own_labels, vectors }
     }
 
     /// `offset` is the pixel's place relative to the middle voter, in working pixels.
+    #[inline(always)]
     fn winner(&self, pixel: [u8; 4], offset: [f32; 2]) -> u32 {
-        const COLUMNS: PerVoter = places(1);
-        const ROWS: PerVoter = places(SIDE);
-        let colour = over_grey(pixel).map(f32::from);
-        let votes: PerVoter = from_fn(|i| {
-            let near = 1.0
-                - ((COLUMNS[i] - offset[0]).powi(2) + (ROWS[i] - offset[1]).powi(2))
-                    * REACH.powi(-2);
-            let unlike = 1.0
-                + (0..3).map(|c| (self.channels[c][i] - colour[c]).powi(2)).sum::<f32>()
-                    * COLOUR_SCALE.powi(-2);
-            self.trust[i] * (if near > 0.0 { near / unlike } else { 0.0 }).powi(2)
-        });
-        let sum = |values: PerVoter| {
-            let lanes = values
-                .as_chunks::<4>()
-                .0
-                .iter()
-                .fold([0.0; 4], |sums, four| from_fn(|i| sums[i] + four[i]));
-            (lanes[0] + lanes[1]) + (lanes[2] + lanes[3])
+        const PLACES: [[f32; VOTERS]; 2] = [places(1), places(SIDE)];
+        let (simd, colour) = (self.simd, over_grey(pixel).map(f32::from));
+        let zero = f32x4::splat(simd, 0.0);
+        let square = |lanes: f32x4<S>| lanes * lanes;
+        let mut votes = [zero; VOTERS / 4];
+        for (index, &[red, green, blue, trust]) in self.vectors.iter().enumerate() {
+            let apart = |axis: usize| {
+                square(f32x4::from_slice(simd, &PLACES[axis][4 * index..][..4]) - offset[axis])
+            };
+            let near = ((apart(0) + apart(1)) * -REACH.powi(-2) + 1.0).max(zero);
+            let difference =
+                square(red - colour[0]) + square(green - colour[1]) + square(blue - colour[2]);
+            votes[index] = trust * square(near / (difference * COLOUR_SCALE.powi(-2) + 1.0));
+        }
+        // The votes for a label, and for all the others.
+        let tally = |label: u32| {
+            let mut sums = [zero; 2];
+            for (&votes, labels) in votes.iter().zip(self.labels.as_chunks().0) {
+                let its = u32x4::load_array_ref(simd, labels).simd_eq(label).select(votes, zero);
+                sums = [sums[0] + its, sums[1] + (votes - its)];
+            }
+            sums.map(|lanes| (lanes[0] + lanes[1]) + (lanes[2] + lanes[3]))
         };
-        let tally =
-            |label: u32| sum(from_fn(|i| if self.labels[i] == label { votes[i] } else { 0.0 }));
         let own = self.labels[RADIUS * SIDE + RADIUS];
-        let mut best = (own, tally(own));
-        if 2.0 * best.1 < sum(votes) {
-            let mut last = own;
-            for label in self.labels {
-                if label != last && label != own && label != best.0 {
-                    let votes = tally(label);
-                    (best, last) = (if votes > best.1 { (label, votes) } else { best }, label);
+        let (mut best, [mut most, mut others]) = (own, tally(own));
+        for &label in &self.labels {
+            if most >= others {
+                break;
+            }
+            if label != own && label != best {
+                let [votes, rest] = tally(label);
+                if votes > most {
+                    (best, most, others) = (label, votes, rest);
                 }
             }
         }
-        best.0
+        best
     }
 }
 
 /// Each voter's column (`step` 1) or row (`step` 5), relative to the middle.
-const fn places(step: usize) -> PerVoter {
+const fn places(step: usize) -> [f32; VOTERS] {
     let (mut places, mut voter) = ([0.0; VOTERS], 0);
     while voter < VOTERS {
         places[voter] = (voter / step % SIDE) as f32 - RADIUS as f32;
@@ -131,9 +144,10 @@ fn on_border(labels: &Plane<u32>) -> Plane<bool> {
     Plane::par_rows(width, height, |y, row| {
         let [above, here, below] =
             [y.saturating_sub(1), y, (y + 1).min(height - 1)].map(|y| labels.row(y));
-        (0..width).for_each(|x| row[x] = (here[x] != above[x]) | (here[x] != below[x]));
-        (1..width).for_each(|x| row[x] |= here[x] != here[x - 1]);
-        (1..width).for_each(|x| row[x - 1] |= here[x] != here[x - 1]);
+        for (start, others) in [(0, above), (0, below), (0, &here[1..]), (1, here)] {
+            let pairs = here[start..].iter().zip(others);
+            row[start..].iter_mut().zip(pairs).for_each(|(border, (a, b))| *border |= a != b);
+        }
     })
 }
 
@@ -145,11 +159,11 @@ fn voted(
 ) -> Plane<u32> {
     let ((width, height), (full_width, full_height)) = (labels.size(), picture.size());
     let border = on_border(labels);
-    let trust = border
-        .iter()
-        .zip(working.iter())
-        .map(|(&border, pixel)| f32::from(pixel[3]) * if border { DOUBT } else { 1.0 });
-    let trust = Plane::from_rows(width, trust.collect());
+    let voter = |(&[r, g, b, alpha], &border): (&[u8; 4], &bool)| {
+        [r, g, b, if border { alpha / DOUBT } else { alpha }]
+    };
+    let voters = Plane::from_rows(width, working.iter().zip(border.iter()).map(voter).collect());
+    let across: Vec<f32> = (0..full_width).map(|x| locate(x, full_width, width).1).collect();
     // The first full-size column of each working column.
     let starts: Vec<usize> = (0..=width as u64)
         .map(|x| (2 * x * full_width as u64 + width as u64 - 1) / (2 * width as u64))
@@ -166,16 +180,19 @@ fn voted(
         for (span, label) in crate::regions::runs(labels.row(y)) {
             row[starts[span.start]..starts[span.end]].fill(label);
         }
-        let near = |x: usize| {
-            above[x] | below[x] | here[x] | here[x.saturating_sub(1)] | here[(x + 1).min(width - 1)]
-        };
-        for x in (0..width).filter(|&x| near(x)) {
-            let ballot = Ballot::around(x, rows, labels, &trust, working);
-            for (full_x, label) in (starts[x]..).zip(&mut row[starts[x]..starts[x + 1]]) {
-                let (_, across) = locate(full_x, full_width, width);
-                *label = ballot.winner(picture.row(full_y)[full_x], [across, down]);
+        let mut near: Vec<bool> =
+            above.iter().zip(below).zip(here).map(|((a, b), h)| a | b | h).collect();
+        near[1..].iter_mut().zip(here).for_each(|(near, left)| *near |= left);
+        near.iter_mut().zip(&here[1..]).for_each(|(near, right)| *near |= right);
+        let pixels = picture.row(full_y);
+        dispatch!(Level::baseline(), simd => {
+            for x in (0..width).filter(|&x| near[x]) {
+                let ballot = Ballot::around(simd, x, rows, labels, &voters);
+                for full_x in starts[x]..starts[x + 1] {
+                    row[full_x] = ballot.winner(pixels[full_x], [across[full_x], down]);
+                }
             }
-        }
+        });
     })
 }
 
