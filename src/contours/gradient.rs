@@ -1,12 +1,28 @@
-//! Contours from the gradient of colour and texture at several scales.
+//! Contours from the gradient of colour and texture at four scales. It uses no trained data.
 
 use std::array::from_fn;
 
 use crate::preprocess::{blur_octave, to_lab};
 use crate::raster::{Colour, Picture, Plane};
 
+/// Shading changes lightness inside an object more than it changes chroma.
+const CHROMA: f32 = 3.0;
+
+/// Texture is the root of the finest slope of lightness, times this.
+const TEXTURE: f32 = 12.0;
+
+/// For each octave, the weight of its slope, and of texture within it. Slopes flatten as the blur
+/// grows, and at fine scales texture only doubles every edge.
+const OCTAVES: [(f32, f32); 4] = [(1.7, 0.0), (2.0, 0.1), (8.0, 1.0), (6.0, 1.0)];
+
+/// The sum of slopes that gives a strength of one half where all around is smooth.
+const HALF_STRENGTH: f32 = 40.0;
+
+/// How much the finest slopes nearby raise that, beyond their part in the sum.
+const CLUTTER: f32 = 1.2;
+
 /// The squared gradient of each lane.
-fn slopes(colours: &Plane<Colour>) -> Plane<Colour> {
+fn squared_slopes(colours: &Plane<Colour>) -> Plane<Colour> {
     let (width, height) = colours.size();
     Plane::par_rows(width, height, |y, row| {
         let [above, here, below] =
@@ -20,39 +36,31 @@ fn slopes(colours: &Plane<Colour>) -> Plane<Colour> {
     })
 }
 
+/// A contour is strong where the slopes stand out from those around it.
 pub fn detect(picture: &Picture) -> Plane<f32> {
-    let chroma = 3.0;
-    let mut colours = to_lab(picture).map(|&[l, a, b, _]| [l, chroma * a, chroma * b, 0.0]);
-    let mut total = picture.map(|_| 0.0);
-    let texture = 12.0;
-    let weights = [1.7, 2.0, 8.0, 6.0];
-    let mut fine = total.clone();
-    let t1 = 0.1;
-    for (octave, weight) in weights.into_iter().enumerate() {
+    // The fourth lane will hold texture.
+    let mut colours = to_lab(picture).map(|&[l, a, b, _]| [l, CHROMA * a, CHROMA * b, 0.0]);
+    // The sum of slopes over the octaves, and the finest one's part in it.
+    let mut sums = picture.map(|_| [0.0; 4]);
+    for (octave, (weight, texture)) in OCTAVES.into_iter().enumerate() {
         colours = blur_octave(&colours, octave);
-        let slopes = slopes(&colours);
-        let t = if octave == 1 { t1 } else { 1.0 };
-        for (total, s) in total.values_mut().iter_mut().zip(slopes.iter()) {
-            *total += weight * (s[0] + s[1] + s[2] + t * s[3]).sqrt();
-        }
-        if octave == 0 {
-            fine = total.clone();
-            for (colour, s) in colours.values_mut().iter_mut().zip(slopes.iter()) {
-                colour[3] = texture * s[0].sqrt().sqrt();
+        let slopes = squared_slopes(&colours);
+        for ((sum, colour), [l, a, b, t]) in
+            sums.values_mut().iter_mut().zip(colours.values_mut()).zip(slopes.iter())
+        {
+            sum[0] += weight * (l + a + b + texture * t).sqrt();
+            if octave == 0 {
+                (sum[1], colour[3]) = (sum[0], TEXTURE * l.sqrt().sqrt());
             }
         }
     }
-    let (floor, share, fine_share) = (40.0, 1.0, 1.2);
-    let mut busy = Plane::from_rows(
-        total.width(),
-        total.iter().zip(fine.iter()).map(|(&t, &f)| [t, f, 0., 0.]).collect(),
-    );
-    for octave in 1..4 {
-        busy = blur_octave(&busy, octave);
+    drop(colours);
+
+    let mut strength = sums.map(|sum| sum[0]);
+    let around = (1..OCTAVES.len()).fold(sums, |sums, octave| blur_octave(&sums, octave));
+    for (strength, around) in strength.values_mut().iter_mut().zip(around.iter()) {
+        let odds = (*strength / (HALF_STRENGTH + around[0] + CLUTTER * around[1])).powi(2);
+        *strength = odds / (1.0 + odds);
     }
-    for (total, busy) in total.values_mut().iter_mut().zip(busy.iter()) {
-        let ratio = (*total / (floor + share * busy[0] + fine_share * busy[1])).powi(2);
-        *total = ratio / (1.0 + ratio);
-    }
-    total
+    strength
 }

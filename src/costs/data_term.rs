@@ -9,7 +9,7 @@ use crate::hypotheses::Volume;
 use crate::options::{choices, options};
 
 /// What the ends of `detail` add to the last layer's cost, against the first's.
-const DETAIL_TILT: f32 = 0.6;
+const DETAIL_TILT: f32 = 1.5;
 
 choices! {
     /// Where the costs' weights come from.
@@ -27,6 +27,9 @@ options! {
     WeightingOptions for Weighting {
         /// From a few objects (0) to many parts (1).
         detail as "detail": f64 = 0.5, linear(0, 1);
+        /// How firmly fusion is held near the hypothesis that `detail` points to. At 0 the costs
+        /// alone decide.
+        focus as "focus": f64 = 0.0, linear(0, 50);
         /// Whether the costs' weights come from their entropies or from the three options below.
         weighting as "weighting": Weighting = Weighting::Manual;
         /// The edge cost's weight, when `weighting` is `manual`.
@@ -45,6 +48,17 @@ impl WeightingOptions {
         [self.edge, self.stability, self.learned].map(|weight| weight as f32)
     }
 
+    /// A slope across the layers from `detail`, and a bowl from `focus`. The least is 0.
+    fn tilts(&self, layers: usize) -> Vec<f32> {
+        let (lean, focus) = (2.0 * self.detail as f32 - 1.0, self.focus as f32);
+        // Costs differ by hundredths, so the slope starts gently.
+        let slope = DETAIL_TILT * lean * (0.4 + 0.6 * lean * lean) + focus * lean;
+        let places = (0..layers).map(|layer| layer as f32 / (layers.max(2) - 1) as f32 - 0.5);
+        let tilts: Vec<f32> = places.map(|place| slope * place + focus * place * place).collect();
+        let least = tilts.iter().copied().fold(f32::MAX, f32::min);
+        tilts.iter().map(|tilt| tilt - least).collect()
+    }
+
     /// Whether a cost has any weight.
     pub fn uses(&self, cost: Cost) -> bool {
         match self.weighting {
@@ -59,7 +73,7 @@ impl WeightingOptions {
 pub struct DataTerm {
     /// For each layer, ω of each cost, in the order of [`Cost::ALL`].
     pub weights: Vec<[f32; 3]>,
-    /// For each layer, what `detail` adds. All are 0 when it is 0.5.
+    /// For each layer, what `detail` and `focus` add. All are 0 when they are 0.5 and 0.
     pub tilts: Vec<f32>,
     /// Σ ω Ψ + tilt, through the median if that is on.
     pub combined: CostTable,
@@ -87,11 +101,7 @@ pub fn data_term(
         _ => vec![options.manual_weights(); layers],
     };
 
-    // The tilt is never negative, so the combined cost is not either.
-    let slope = DETAIL_TILT * (2.0 * options.detail as f32 - 1.0);
-    let tilts: Vec<f32> = (0..layers)
-        .map(|layer| slope * layer as f32 / (layers.max(2) - 1) as f32 - slope.min(0.0))
-        .collect();
+    let tilts = options.tilts(layers);
     let combined = CostTable::from_fn(volume, |atom, layer| {
         let weighted = terms
             .iter()

@@ -8,45 +8,47 @@ choices! {
     Linkage {
         /// Its mean contour strength.
         Contour = "contour",
-        /// That, with the two regions' difference in colour and texture. Small regions merge sooner.
+        /// That, and the regions' difference in colour and texture. Small regions merge sooner.
         Colour = "colour",
-        /// That, with how surely the network takes the two regions for different objects.
+        /// Mostly how surely the network takes the regions for different objects. Without the
+        /// network, `colour` stands in.
         Object = "object",
-        /// `colour` and `object` by turns, so that the hypotheses make different mistakes.
+        /// `contour` and `object` by turns, so that the hypotheses make different mistakes.
         Both = "both",
     }
 }
 
-impl Linkage {
-    /// The linkages that the layers take by turns.
-    pub(super) fn turns(self) -> &'static [Self] {
-        match self {
-            Self::Both => &[Self::Colour, Self::Object],
-            single => std::slice::from_ref(&Self::ALL[single as usize]),
-        }
-    }
+/// The strength of a border between two regions. All are scaled so that one threshold gives about
+/// as many segments with each.
+pub type Strength = fn(&Region, &Region, &Border) -> f32;
 
-    /// The weights are scaled so that one threshold gives about as many segments with each.
-    pub(super) fn score(self, min_size: u32) -> impl Fn(&Region, &Region, &Border) -> f32 {
-        let (contour, colour, spread, object, size_power) = match self {
-            Self::Contour => (1.0, 0.0, 0.0, 0.0, 0.0),
-            Self::Colour => (0.6, 0.15 / 100., 0.25 / 100., 0.0, 0.15),
-            Self::Object | Self::Both => (0.6, 0.05 / 100., 0.0 / 100., 0.35 / 10., 0.08),
-        };
-        move |a, b, border| {
-            let mut score = contour * border.mean_contour();
-            if colour > 0.0 {
-                let chroma_thrice = |region: &Region| {
-                    let [l, a, b, _] = region.mean_colour();
-                    [l, 3.0 * a, 3.0 * b]
-                };
-                score += colour * distance(chroma_thrice(a), chroma_thrice(b));
-                score += spread * distance(a.colour_spread(), b.colour_spread());
-                score += object * distance(a.mean_embedding(), b.mean_embedding());
-                score *= libm::powf(1000.0 / a.size as f32 + 1000.0 / b.size as f32, -size_power);
-            }
-            // A speck lies wholly inside a contour, so its borders are strong whatever it is.
-            score * (a.size.min(b.size).min(min_size) as f32 / min_size as f32)
+impl Linkage {
+    /// What the layers take by turns.
+    pub(super) fn turns(self, has_embedding: bool) -> Vec<Strength> {
+        let object: Strength = if has_embedding { by_object } else { by_colour };
+        match self {
+            Self::Contour => vec![by_contour],
+            Self::Colour => vec![by_colour],
+            Self::Object => vec![object],
+            Self::Both => vec![by_contour, object],
         }
     }
+}
+
+pub fn by_contour(_: &Region, _: &Region, border: &Border) -> f32 {
+    border.mean_contour()
+}
+
+fn by_colour(a: &Region, b: &Region, border: &Border) -> f32 {
+    // Shading changes lightness inside an object more than it changes chroma.
+    let weighted = |[l, a, b, _]: [f32; 4]| [l, 3.0 * a, 3.0 * b];
+    let colour = distance(weighted(a.mean_colour()), weighted(b.mean_colour()));
+    let texture = distance(a.colour_spread(), b.colour_spread());
+    let smallness = 1000.0 / a.size as f32 + 1000.0 / b.size as f32;
+    (0.6 * border.mean_contour() + 0.0015 * colour + 0.0025 * texture)
+        / smallness.sqrt().sqrt().sqrt()
+}
+
+fn by_object(a: &Region, b: &Region, border: &Border) -> f32 {
+    0.33 * border.mean_contour() + 0.08 * distance(a.mean_embedding(), b.mean_embedding())
 }

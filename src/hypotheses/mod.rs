@@ -36,8 +36,8 @@ options! {
     HypothesisOptions for Hypotheses {
         /// The segmenter that makes the hypotheses. `merge` always works on cells.
         kernel as "kernel": Kernel = Kernel::Merge;
-        /// What `merge` takes for the strength of a border: contours alone, or with colour, or with
-        /// the network's sense of objects, or those two by turns.
+        /// What `merge` takes for the strength of a border: its contour, the difference in colour,
+        /// the network's sense of objects, or the first and last by turns.
         linkage as "linkage": Linkage = Linkage::Both;
         /// How many hypotheses to make.
         count as "hypotheses": u32 = 30, linear(1, 64);
@@ -46,7 +46,7 @@ options! {
         /// Mean shift's colour bandwidth for the finest hypothesis.
         bandwidth as "bandwidth": f64 = 6.0, log(1, 64);
         /// The strength of border at which the finest `merge` hypothesis stops.
-        threshold as "threshold": f64 = 0.15, log(0.01, 1);
+        threshold as "threshold": f64 = 0.16, log(0.01, 1);
         /// The coarsest hypothesis's κ or threshold over the finest's. Bandwidth grows by its root.
         spread as "spread": f64 = 5.0, log(1, 100);
         /// The least size of a segment, in pixels at the working size.
@@ -86,7 +86,13 @@ pub fn hypothesise(
         Kernel::MeanShift => {
             mean_shift::stack(graph, evidence.colours, &parameters, min_size, progress)
         }
-        Kernel::Merge => merge::stack(graph, linkage.turns(), &parameters, min_size, progress),
+        Kernel::Merge => merge::stack(
+            graph,
+            &linkage.turns(evidence.embedding.is_some()),
+            &parameters,
+            min_size,
+            progress,
+        ),
     }?;
     progress.check()?;
     Ok(Volume::new(stack, kernel, &parameters, graph, evidence))

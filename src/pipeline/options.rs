@@ -128,7 +128,8 @@ impl Options {
             "literal" => {
                 fuses && (self.weighting.uses(Cost::Edge) || self.weighting.uses(Cost::Stability))
             }
-            "spread" | "detail" | "weighting" | "median" | "lambda" | "sweeps" | "join" => fuses,
+            "spread" | "detail" | "focus" | "weighting" | "median" | "lambda" | "sweeps"
+            | "join" => fuses,
             "mergeBelow" => contours,
             _ => self.get(name).is_some(),
         }

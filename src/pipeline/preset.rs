@@ -48,7 +48,7 @@ fn paper() -> Options {
         ..options.hypotheses
     };
     options.weighting = WeightingOptions {
-        weighting: Weighting::Entropy,
+        weighting: Weighting::Crossed,
         edge: 0.5,
         stability: 0.5,
         learned: 0.0,
@@ -56,7 +56,7 @@ fn paper() -> Options {
         ..options.weighting
     };
     options.fusion = FusionOptions { lambda: 1e-4, sweeps: 10 };
-    options.merging.merge_below = 0.0;
+    options.merging.slivers = true;
     options.fit.snap = false;
     options
 }
@@ -66,12 +66,11 @@ fn untrained() -> Options {
     options.contours.detector = Detector::Gradient;
     options.hypotheses = HypothesisOptions {
         linkage: Linkage::Colour,
-        threshold: 0.27,
-        spread: 1.8,
+        threshold: 0.21,
+        spread: 4.0,
         ..options.hypotheses
     };
-    options.weighting = WeightingOptions { median: false, ..paper().weighting };
-    options.merging.merge_below = 0.0;
+    options.weighting = WeightingOptions { median: false, focus: 30.0, ..paper().weighting };
     options
 }
 
@@ -82,5 +81,6 @@ fn felzenszwalb() -> Options {
     options.graph = GraphOptions { nodes: Nodes::Pixels, colour_weight: 1.0, contour_weight: 0.0 };
     options.hypotheses =
         HypothesisOptions { count: 1, k: 300.0, min_size: 50, ..options.hypotheses };
+    options.merging.slivers = false;
     options
 }

@@ -220,8 +220,10 @@ impl Run<'_> {
     pub fn hypothesis(&mut self, layer: usize) -> Result<LabelMap> {
         let volume = self.volume()?;
         check_layer(&volume, layer)?;
+        let options = &self.session.options;
         self.fit(
-            &postprocess::tidied(&volume, layer, self.session.options.hypotheses.min_size).parts,
+            &postprocess::tidied(&volume, layer, options.hypotheses.min_size, options.merging)
+                .parts,
         )
     }
 

@@ -10,12 +10,21 @@ use crate::hypotheses::Volume;
 use crate::options::options;
 use crate::regions::{Merger, Partition, distance};
 
+/// A sliver has fewer pixels than this for each one of a border…
+const SLIVER_WIDTH: u32 = 3;
+
+/// …and less than this many times the least size.
+const SLIVER_SIZES: u32 = 10;
+
 options! {
     MergeOptions for Merging {
         /// Whether to join the pieces of one object that were taken from different hypotheses.
         join as "join": bool = true;
+        /// Whether a segment under three pixels wide counts as small. Contours that steer a kernel
+        /// on pixels leave such slivers along themselves.
+        slivers as "mergeSlivers": bool = false;
         /// Finally merges neighbours whose border's mean contour strength is below this.
-        merge_below as "mergeBelow": f64 = 0.15, linear(0, 1);
+        merge_below as "mergeBelow": f64 = 0.0, linear(0, 1);
     }
 }
 
@@ -47,26 +56,31 @@ pub fn regions(
             Merger::new(volume.graph.contract(&merged), |_, _, border| border.mean_contour());
         merged = merged.then(&merger.merge_below(limit));
     }
-    Regions { merged: without_small(volume, &merged, min_size), chosen, joined }
+    Regions { merged: without_small(volume, &merged, min_size, options), chosen, joined }
 }
 
 /// One hypothesis in connected regions, none of them small.
-pub fn tidied(volume: &Volume, layer: usize, min_size: u32) -> Partition {
+pub fn tidied(volume: &Volume, layer: usize, min_size: u32, options: MergeOptions) -> Partition {
     without_small(
         volume,
         &join::pieces(volume, &vec![layer as u8; volume.atom_count()], false),
         min_size,
+        options,
     )
 }
 
 /// Merges each region under `min_size` with its most similar neighbour (§2.3).
-fn without_small(volume: &Volume, regions: &Partition, min_size: u32) -> Partition {
-    let mut merger = Merger::new(volume.graph.contract(regions), |a, b, _| {
-        if a.size.min(b.size) < min_size {
-            distance(a.mean_colour(), b.mean_colour())
-        } else {
-            f32::INFINITY
-        }
+fn without_small(
+    volume: &Volume,
+    regions: &Partition,
+    min_size: u32,
+    options: MergeOptions,
+) -> Partition {
+    let mut merger = Merger::new(volume.graph.contract(regions), |a, b, border| {
+        let sliver = (SLIVER_WIDTH * border.length).min(SLIVER_SIZES * min_size);
+        let small =
+            a.size.min(b.size) < if options.slivers { min_size.max(sliver) } else { min_size };
+        if small { distance(a.mean_colour(), b.mean_colour()) } else { f32::INFINITY }
     });
     regions.then(&merger.merge_below(f32::INFINITY))
 }
@@ -75,12 +89,23 @@ fn without_small(volume: &Volume, regions: &Partition, min_size: u32) -> Partiti
 mod tests {
     use super::*;
 
-    const OPTIONS: MergeOptions = MergeOptions { join: true, merge_below: 0.0 };
+    const OPTIONS: MergeOptions = MergeOptions { join: true, slivers: false, merge_below: 0.0 };
 
     #[test]
     fn a_small_segment_joins_its_most_similar_neighbour() {
-        let volume = Volume::of_greys(5, &[10., 10., 70., 90., 90.], &[&[1, 1, 2, 3, 3]]);
+        let volume =
+            Volume::of_greys(7, &[10., 10., 10., 70., 90., 90., 90.], &[&[1, 1, 1, 2, 3, 3, 3]]);
         assert_eq!(regions(&volume, &[0; 3], 2, 0.5, OPTIONS).merged.parts, [0, 1, 1]);
+    }
+
+    #[test]
+    fn a_long_sliver_is_merged_only_on_request() {
+        let map = Vec::from_iter((0..90).map(|i| [1, 1, 1, 1, 2, 3, 3, 3, 3][i % 9]));
+        let volume = Volume::of_greys(9, &[0.0; 90], &[&map]);
+        let count = |slivers| {
+            regions(&volume, &[0; 3], 5, 0.5, MergeOptions { slivers, ..OPTIONS }).merged.count
+        };
+        assert_eq!((count(false), count(true)), (3, 2));
     }
 
     #[test]

@@ -84,7 +84,7 @@ pub struct Border {
     pub ends: [u32; 2],
     /// Pairs of 4-neighbours that lie across it.
     pub length: u32,
-    /// Contour strength, summed over those pairs.
+    /// The greater contour strength in each of those pairs, summed.
     pub contour: f32,
 }
 
@@ -194,6 +194,7 @@ fn measure_regions(map: &Plane<u32>, count: usize, evidence: Evidence) -> Vec<Re
 }
 
 fn measure_borders(map: &Plane<u32>, count: usize, contours: &Plane<f32>) -> Vec<Border> {
+    let greater = |a: f32, b: f32| if a > b { a } else { b };
     let mut borders = Borders::default();
     borders.places.reserve(3 * count);
     for (y, (row, strengths)) in map.rows().zip(contours.rows()).enumerate() {
@@ -202,12 +203,12 @@ fn measure_borders(map: &Plane<u32>, count: usize, contours: &Plane<f32>) -> Vec
         let (below, strengths_below) = (map.row(next), contours.row(next));
         for (span, label) in runs(row) {
             if let Some(&right) = row.get(span.end) {
-                borders.add(label, right, 1, (strengths[span.end - 1] + strengths[span.end]) / 2.0);
+                borders.add(label, right, 1, greater(strengths[span.end - 1], strengths[span.end]));
             }
             for (part, other) in runs(&below[span.clone()]).filter(|run| run.1 != label) {
                 let columns = span.start + part.start..span.start + part.end;
-                let sum: f32 = columns.map(|x| strengths[x] + strengths_below[x]).sum();
-                borders.add(label, other, part.len() as u32, sum / 2.0);
+                let sum: f32 = columns.map(|x| greater(strengths[x], strengths_below[x])).sum();
+                borders.add(label, other, part.len() as u32, sum);
             }
         }
     }
@@ -240,14 +241,14 @@ mod tests {
         let summary = |g: &RegionGraph| {
             g.borders.iter().map(|b| (b.ends, b.length, b.contour)).collect::<Vec<_>>()
         };
-        assert_eq!(summary(&graph), [([0, 1], 1, 0.5), ([0, 2], 2, 0.5), ([1, 2], 1, 0.5)]);
+        assert_eq!(summary(&graph), [([0, 1], 1, 1.0), ([0, 2], 2, 1.0), ([1, 2], 1, 1.0)]);
         assert_eq!(
             (graph.regions[0].mean_colour()[0], graph.regions[0].colour_spread()[0]),
             (2.0, 1.0)
         );
 
         let joined = graph.contract(&Partition { parts: vec![0, 1, 0], count: 2 });
-        assert_eq!(summary(&joined), [([0, 1], 2, 1.0)]);
+        assert_eq!(summary(&joined), [([0, 1], 2, 2.0)]);
         assert_eq!((joined.regions[0].size, joined.regions[0].frame), (4, 6));
     }
 }

@@ -3,3 +3,5 @@
 mod bsds_metrics;
 #[cfg(feature = "cli")]
 mod cli;
+#[cfg(feature = "weights")]
+mod pipeline;
