@@ -26,7 +26,9 @@ def load_network(checkpoint: Path) -> Network:
     network = Network(pretrained=False)
     state = torch.load(checkpoint)["student"]
     prefix = "network."
-    network.load_state_dict({k.removeprefix(prefix): v for k, v in state.items() if k.startswith(prefix)})
+    network.load_state_dict(
+        {k.removeprefix(prefix): v for k, v in state.items() if k.startswith(prefix)}
+    )
     return network
 
 

@@ -1,0 +1,109 @@
+"""Fits the learned segment cost on what `examples/quality` wrote for the training split."""
+
+import argparse
+import random
+from dataclasses import dataclass
+from pathlib import Path
+
+import torch
+from safetensors.torch import load_file
+from torch import Tensor, nn
+
+WIDTH = 32
+PIXELS = 481 * 321
+SPOIL_SHARE = 0.3
+VOI_SHARE = 0.1
+TEMPERATURE = 0.03
+NOISE = 0.1
+BATCH = 8
+
+
+@dataclass(frozen=True)
+class Volume:
+    """One picture's distinct segments, and which of them each atom has in each layer."""
+
+    features: Tensor
+    errors: Tensor
+    rows: Tensor
+    atom_shares: Tensor
+
+
+def atom_errors(members: Tensor, shared: Tensor) -> Tensor:
+    """For each segment and atom, what covering loses, for each pixel, if the atom takes it.
+
+    A pixel earns the overlap (IoU) of the segment with the human's segment at that pixel. It
+    also pays for what it spoils: the segment's overlap with each of the human's other segments,
+    and a share of its term in the variation of information.
+    """
+    overlaps, humans = members @ shared.T, shared.sum() / PIXELS
+    ours, theirs = overlaps.sum(1, keepdim=True) / humans, shared.sum(1)
+    iou = overlaps / (ours + theirs - overlaps)
+    spoilt = SPOIL_SHARE * iou * overlaps / ours
+    bits = torch.log2(ours * theirs / (overlaps + 1) ** 2).clamp(max=6)
+    own = iou + spoilt - VOI_SHARE * bits / 2
+    return 1 - own @ (shared / shared.sum(0)) + spoilt.sum(1, keepdim=True) / humans
+
+
+def read_volumes(path: Path) -> list[Volume]:
+    arrays = load_file(path)
+    volumes = []
+    for key in sorted({name.rsplit(".", 1)[0] for name in arrays}):
+        features, rows = arrays[f"{key}.features"], arrays[f"{key}.rows"].long()
+        shared = arrays[f"{key}.shared"].float()
+        members = torch.zeros(len(features), rows.shape[1]).scatter_(0, rows, 1)
+        errors, atom_shares = (
+            atom_errors(members, shared).gather(0, rows).T.contiguous(),
+            shared.sum(0) / shared.sum(),
+        )
+        volumes.append(Volume(features, errors, rows.T.contiguous(), atom_shares))
+    return volumes
+
+
+def loss_of(costs: Tensor, volume: Volume) -> Tensor:
+    """The error of what each atom would choose, plus a regression that keeps costs calibrated."""
+    costs, errors = costs[volume.rows], volume.errors
+    chosen = (torch.softmax(-costs / TEMPERATURE, 1) * errors).sum(1)
+    miss = costs - errors
+    return volume.atom_shares @ (chosen + 0.5 * (miss.var(1) + 0.2 * miss.square().mean(1)))
+
+
+def fitted(volumes: list[Volume], steps: int) -> list[Tensor]:
+    """Each layer's matrix: its bias, then a row for each input."""
+    every = torch.cat([volume.features for volume in volumes])
+    mean, spread = every.mean(0), every.std(0).clamp(min=0.05)
+    layers = [nn.Linear(len(mean), WIDTH), nn.Linear(WIDTH, WIDTH), nn.Linear(WIDTH, 1)]
+    model = nn.Sequential(layers[0], nn.ReLU(), layers[1], nn.ReLU(), layers[2], nn.Sigmoid())
+    optimiser = torch.optim.AdamW(model.parameters(), weight_decay=1.5)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 6e-3, steps, pct_start=0.1)
+    for _ in range(steps):
+        batch = random.sample(volumes, BATCH)
+        # One offset for a whole picture, so that the cost cannot learn which picture it is.
+        features = [(v.features - mean) / spread + NOISE * torch.randn(len(mean)) for v in batch]
+        costs = model(torch.cat(features))[:, 0].split([len(rows) for rows in features])
+        optimiser.zero_grad()
+        torch.stack([loss_of(*pair) for pair in zip(costs, batch, strict=True)]).mean().backward()
+        optimiser.step()
+        schedule.step()
+
+    with torch.no_grad():
+        layers[0].weight /= spread
+        layers[0].bias -= layers[0].weight @ mean
+        return [torch.cat([layer.bias[None], layer.weight.T]) for layer in layers]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("segments", type=Path, nargs="+")
+    parser.add_argument("--runs", type=Path, default=Path("runs"))
+    parser.add_argument("--steps", type=int, default=1500)
+    args = parser.parse_args()
+    random.seed(0)
+    torch.manual_seed(0)
+
+    matrices = fitted([v for path in args.segments for v in read_volumes(path)], args.steps)
+    padded = [nn.functional.pad(matrix, (0, WIDTH - matrix.shape[1])) for matrix in matrices]
+    torch.save(padded, args.runs / "cost.pt")
+
+
+if __name__ == "__main__":
+    main()
