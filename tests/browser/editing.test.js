@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 
@@ -191,3 +192,48 @@ test("a cut-out, an object's outline and the ZIP hold what was selected", async 
     ["bands-2.png", "unclassified", [0, 0, 120, 60]],
   ]);
 });
+
+const GESTURES = [
+  {
+    sample: "coffee",
+    mask: "coffee-cup",
+    tool: "stroke",
+    line: "290,50 285,150 280,240 130,220 150,300 290,350 365,285 440,220",
+  },
+  {
+    sample: "astronaut",
+    mask: "astronaut",
+    tool: "lasso",
+    line: "230,3 305,35 312,120 355,250 375,345 310,400 292,520 20,520 5,400 35,255 155,130 140,50",
+  },
+];
+
+for (const { sample, mask, tool, line } of GESTURES) {
+  test(`one ${tool} cuts out the ${sample}, however the hand shakes`, async (t) => {
+    const page = await openWork(t);
+    const points = line.split(" ").map((point) => point.split(",").map(Number));
+    const masks = await page.evaluate(
+      async ([url, tool, points]) => {
+        const { segmenter, work, bytesOf } = globalThis.here;
+        const file = await (await fetch(url)).blob();
+        const [id, session] = [await work.add(file), await segmenter.open(file)];
+        const [random, masks] = [scenes.random(1), []];
+        await work.prepare(session);
+        while (masks.length < 8) {
+          const shaken = points.map((point) => point.map((at) => at + 20 * (random() - 0.5)));
+          await work.select(id, session, { tool, points: shaken });
+          masks.push(await bytesOf(await work.exportSelection(id, "mask")));
+        }
+        return masks;
+      },
+      [`/samples/${sample}.png`, tool, points],
+    );
+    const read = (bytes) => PNG.sync.read(Buffer.from(bytes)).data.filter((_, i) => i % 4 === 0);
+    const truth = read(readFileSync(join(root, `tests/fixtures/${mask}.mask.png`)));
+    for (const found of masks.map(read)) {
+      const both = truth.filter((inside, i) => inside && found[i]).length;
+      const either = truth.filter((inside, i) => inside || found[i]).length;
+      assert.ok(both / either >= 0.9, `IoU ${both / either}`);
+    }
+  });
+}

@@ -119,3 +119,27 @@ test(
     });
   },
 );
+
+test(
+  "flat pictures have no NaN in any cost or weight",
+  { skip: !fs.existsSync(inputs) },
+  async (t) => {
+    const page = await openPackage(t, { folders: { "/inputs/": inputs } });
+    const numbers = await page.evaluate(async () => {
+      const segmenter = await cmmh.createSegmenter();
+      const all = (value) =>
+        typeof value === "object" ? Object.values(value ?? {}).flatMap(all) : [value];
+      const found = [];
+      for (const name of ["flat.png", "one-pixel.png", "one-row.png"]) {
+        const session = await segmenter.open(`/inputs/${name}`);
+        for (const preset of ["default", "paper", "untrained"]) {
+          found.push(await session.costs({ preset }), await session.fusion({ preset }));
+        }
+      }
+      const numbers = all(found).filter((value) => typeof value === "number");
+      return { count: numbers.length, bad: numbers.filter((number) => !Number.isFinite(number)) };
+    });
+    assert.ok(numbers.count > 0);
+    assert.deepEqual(numbers.bad, []);
+  },
+);
