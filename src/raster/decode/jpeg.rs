@@ -13,7 +13,9 @@ use zune_jpeg::zune_core::options::DecoderOptions;
 use super::{Header, faults};
 use crate::error::{Error, Result};
 
-pub(super) type Decoder<'a> = zune_jpeg::JpegDecoder<ZCursor<&'a [u8]>>;
+/// On a copy of the file, as the TIFF decoder has it: a second kind of cursor would put a second
+/// JPEG decoder in the wasm.
+pub(super) type Decoder = zune_jpeg::JpegDecoder<ZCursor<Vec<u8>>>;
 
 pub(super) fn open(bytes: &[u8]) -> Result<(Header, super::Decoder<'_>)> {
     // Strict mode would refuse the stray bytes that some cameras leave between segments.
@@ -21,7 +23,7 @@ pub(super) fn open(bytes: &[u8]) -> Result<(Header, super::Decoder<'_>)> {
         .set_strict_mode(false)
         .set_max_width(usize::MAX)
         .set_max_height(usize::MAX);
-    let mut decoder = Decoder::new_with_options(ZCursor::new(bytes), options);
+    let mut decoder = Decoder::new_with_options(ZCursor::new(bytes.to_vec()), options);
     decoder.decode_headers().map_err(|error| fault(&error))?;
     let (output, colour) = match decoder.input_colorspace() {
         Some(ColorSpace::YCbCr) => (ColorSpace::RGBA, ColorType::Rgba8),
@@ -43,7 +45,7 @@ pub(super) fn open(bytes: &[u8]) -> Result<(Header, super::Decoder<'_>)> {
     Ok((header, super::Decoder::Jpeg(Box::new(decoder))))
 }
 
-pub(super) fn read(decoder: &mut Decoder<'_>, samples: &mut [u8]) -> Result<()> {
+pub(super) fn read(decoder: &mut Decoder, samples: &mut [u8]) -> Result<()> {
     decoder.decode_into(samples).map_err(|error| fault(&error))
 }
 

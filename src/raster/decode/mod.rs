@@ -50,7 +50,7 @@ struct Header {
 }
 
 enum Decoder<'a> {
-    Jpeg(Box<jpeg::Decoder<'a>>),
+    Jpeg(Box<jpeg::Decoder>),
     Other(ImageFormat, Box<dyn ImageDecoder + 'a>),
 }
 

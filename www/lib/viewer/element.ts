@@ -8,8 +8,6 @@ import { buildParts, element, show } from "./parts.js";
 import { joinPool, leavePool } from "./pool.js";
 import { type Painter, paintVeil, sampled, type Scene, VIEWS } from "./views.js";
 
-const LONGEST_SIDE = 2048;
-
 /** The events of `<cmmh-viewer>`. All but `error` bubble. */
 export interface ViewerEvents {
   /** The picture has been segmented, for the first time or under new options. */
@@ -209,7 +207,9 @@ export class CmmhViewer extends Base {
   async #open(source: Source, signal: AbortSignal) {
     const session = await (await joinPool(this)).open(source, { signal });
     try {
-      const picture = await session.pixels({ maxSide: LONGEST_SIDE, signal });
+      // Outlines are one pixel wide, and would fade on a picture much larger than it is shown.
+      const maxSide = Math.max(1024, Math.ceil(this.clientWidth * devicePixelRatio));
+      const picture = await session.pixels({ maxSide, signal });
       this.#parts.stage.style.aspectRatio = `${session.width} / ${session.height}`;
       show(this.#parts.canvas, picture);
       return { session, picture };
