@@ -208,7 +208,7 @@ test("labels score the result and each hypothesis, and wrong-sized ones are refu
 
 test("the stage and every plot can be saved for a slide", async (t) => {
   const page = await openPage(t, { at: "#mode=inspect&look=mean" });
-  const svg = await saved(page, "Save: COV of each hypothesis (higher is better)", "Save as SVG");
+  const svg = await saved(page, "Save: COV of each hypothesis", "Save as SVG");
   assert.match(svg.buffer.toString(), /Fused result/);
   assert.doesNotMatch(svg.buffer.toString(), /var\(/);
 

@@ -104,7 +104,7 @@ function Curve() {
         onChange={(next) => (plotted.value = next)}
       />
       <PlotFigure
-        title={`${label} of each hypothesis (${better} is better)`}
+        title={`${label} of each hypothesis`}
         name={figureName(`${label} by hypothesis`)}
         legend={[
           { colour: "var(--muted)", label: "One hypothesis" },

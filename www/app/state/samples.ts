@@ -20,7 +20,7 @@ export const SAMPLES: readonly Sample[] = [
     title: "Coffee",
     file: "coffee.png",
     credit: "Rachel Michetti, CC0",
-    probe: [228, 262],
+    probe: [352, 296],
     labels: "coffee.labels.png",
   },
   {

@@ -24,7 +24,8 @@ export function Menu({ text, children, ...button }: Props) {
       if (!menu.current) return;
       const { offsetWidth: width, offsetHeight: height, style } = menu.current;
       const fitsBelow = anchor.bottom + height + 2 * GAP < innerHeight;
-      style.left = `${Math.max(GAP, anchor.right - width)}px`;
+      const fitsRight = anchor.left + width + GAP < innerWidth;
+      style.left = `${Math.max(GAP, fitsRight ? anchor.left : anchor.right - width)}px`;
       style.top = `${Math.max(GAP, fitsBelow ? anchor.bottom + GAP : anchor.top - GAP - height)}px`;
     });
   }

@@ -4,7 +4,7 @@ import type { Layer } from "cmmh";
 import { Trophy } from "lucide-preact";
 
 import { LayerSlider } from "../../inspect/LayerSlider";
-import { FaintBorders } from "../../inspect/MapLayers";
+import { GroupingLayers } from "../../inspect/MapLayers";
 import { figureName, PictureStage } from "../../pictures/PictureStage";
 import type { Analysis } from "../../state/results";
 import { layer, layerIn } from "../../state/route";
@@ -153,7 +153,9 @@ function Scene() {
   return (
     <>
       <PictureStage title={`Hypothesis ${now + 1}`} note={run && <WinnerNote />} onPick={pin}>
-        {run && <FaintBorders volume={run.volume} grouping={run.volume.layers[now]} />}
+        {run && (
+          <GroupingLayers volume={run.volume} grouping={run.volume.layers[now]} look="mean" />
+        )}
         <ProbedSegment />
         <ProbeMarker />
       </PictureStage>

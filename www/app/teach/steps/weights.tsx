@@ -188,8 +188,8 @@ function Lesson() {
         rewards the <em>worst</em> segments.
       </p>
       <Try>
-        Tick “Take it literally”, and untick it again. The histograms flip, and every pixel runs to
-        the segment that fits it least.
+        Tick “Take it literally”, and untick it again. The edge histogram flips, and every pixel
+        runs to the segment that fits it least.
       </Try>
     </>
   );
