@@ -217,6 +217,44 @@ test("work saved to a file opens in another browser, with its options", async (t
   assert.equal(await other.getByRole("slider", { name: "Detail" }).inputValue(), "70");
 });
 
+/** Puts work in the browser's storage as version 1 of the page did, and reloads. */
+async function storeAsBefore(page, version) {
+  const tiny = pngOf("tiny.png", 4, 2, () => [9, 9, 9]);
+  const picture = { id: 1, name: "tiny.png", file: "file:1", width: 4, height: 2, selection: "8" };
+  const work = {
+    version,
+    next: { picture: 2, class: 2, object: 8 },
+    classes: [{ id: 1, name: "speck", colour: [255, 0, 0] }],
+    pictures: [{ ...picture, objects: [{ id: 7, class: 1, mask: "035" }] }],
+  };
+  await page.evaluate(
+    async ([work, bytes]) => {
+      const opening = indexedDB.open("cmmh");
+      await new Promise((done) => (opening.onsuccess = done));
+      const store = opening.result.transaction("page", "readwrite").objectStore("page");
+      store.put(new Blob([new Uint8Array(bytes)]), "file:1");
+      store.put(work, "work");
+      await new Promise((done) => (store.transaction.oncomplete = done));
+    },
+    [work, [...tiny.buffer]],
+  );
+  await page.goto(page.url().split("#")[0]);
+  await settled(page);
+}
+
+test("work that version 1 kept in the browser opens, and a later version's is not written over", async (t) => {
+  const page = await openPage(t);
+  await storeAsBefore(page, 1);
+  assert.match(await objectRows(page).innerText(), /^7.*speck\s+3 px/s);
+
+  await storeAsBefore(page, 99);
+  await draw(page, 600, [[290, 150]]);
+  await page.getByText("not kept: save to a file").waitFor();
+  page.on("dialog", (dialog) => dialog.accept());
+  await page.reload();
+  assert.match(await page.getByRole("alert").innerText(), /could not be read.*99/);
+});
+
 test("two tabs share one body of work, and neither writes over the other's", async (t) => {
   const page = await openBands(t);
   await page.waitForURL(/picture=/);

@@ -31,6 +31,7 @@ const NAMES: Record<string, string> = {
   literal: "Take the equations literally",
   median: "5×5 median",
   mergeBelow: "Merge across contours weaker than",
+  mergeSlivers: "Merge slivers",
   minSize: "Minimum size",
   nodes: "Graph of",
   sigma: "Blur σ",

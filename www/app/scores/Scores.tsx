@@ -88,11 +88,8 @@ function Table() {
 /** The paper's Figure 3, for one picture. */
 function Curve() {
   const [layers, fused] = [hypothesisScores.value, resultScores.value];
-  const {
-    value: metric,
-    label,
-    better,
-  } = METRICS.find(({ value }) => value === plotted.value) ?? METRICS[0];
+  const { value: metric, label } =
+    METRICS.find(({ value }) => value === plotted.value) ?? METRICS[0];
   if (!layers || !fused) return null;
   const points = layers.map((scores, index) => [index + 1, scores[metric]]);
   return (

@@ -9,7 +9,7 @@ import { counted } from "../ui/format";
 const KEYS: [action: string, ...keys: string[]][] = [
   ["Next, previous picture", "N", "P"],
   ["Zoom in, out, to fit", "+", "−", "0"],
-  ["Move the cursor, on the picture", "←", "↑", "→", "↓"],
+  ["Move the cursor", "←", "↑", "→", "↓"],
   ["Pick at the cursor", "Enter"],
   ["Draw with the cursor, while held", "Space"],
   ["Add, subtract, while held", "Shift", "Alt"],
@@ -22,7 +22,7 @@ const KEYS: [action: string, ...keys: string[]][] = [
   ["Next way of drawing segments", "V"],
   ["Compare with the photograph", "W"],
   ["Finer, coarser hypothesis", ",", "."],
-  ["Previous, next step of the walk", "Page Up", "Page Down"],
+  ["Previous, next step", "PgUp", "PgDn"],
 ];
 
 export function Help({ onClose }: { onClose: () => void }) {

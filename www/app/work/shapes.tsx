@@ -38,20 +38,18 @@ export function Shapes() {
       >
         {objects.map((object) => {
           const colour = colourOf(classes.find(({ id }) => id === object.class));
+          const path = pathOf(object.shape, view);
           return (
-            <path
-              key={object.id}
-              class="object"
-              d={pathOf(object.shape, view)}
-              fill={colour}
-              stroke={colour}
-            />
+            <g key={object.id}>
+              <path class="object" d={path} fill={colour} stroke={colour} />
+              <path class="edge" d={path} />
+            </g>
           );
         })}
         {picture.selection.area > 0 && (
           <>
             <path class="selection" d={selection} />
-            <path class="selection-edge" d={selection} />
+            <path class="edge" d={selection} />
           </>
         )}
       </g>

@@ -102,8 +102,8 @@ function Scene() {
 
 const KERNELS: Record<string, string> = {
   felzenszwalb: "Felzenszwalb",
-  "mean-shift": "Mean shift",
-  merge: "Merging by contour",
+  "mean-shift": "mean shift",
+  merge: "merging, weakest border first",
 };
 
 function costsOf({ weighting, edgeWeight, stabilityWeight, learnedWeight }: Settings): string {
@@ -120,9 +120,9 @@ function costsOf({ weighting, edgeWeight, stabilityWeight, learnedWeight }: Sett
 
 /** Read from the presets themselves, so that the table stays true when they change. */
 const DIFFERENCES: [string, (settings: Settings) => string][] = [
-  ["Kernel", ({ kernel, nodes }) => `${KERNELS[kernel]}, on ${nodes}`],
+  ["Works on", ({ nodes }) => (nodes === "cells" ? "cells between contours" : nodes)],
+  ["Kernel", ({ kernel }) => KERNELS[kernel]],
   ["Costs", costsOf],
-  ["Merges", ({ mergeBelow }) => (mergeBelow > 0 ? "also across weak contours" : "small segments")],
 ];
 
 function Differences() {
@@ -154,13 +154,13 @@ function Lesson() {
     <>
       <p>
         Two halves of one object may have chosen it from different hypotheses, which leaves a seam.
-        Pieces are <b>joined</b> if their segments are nearly the same. Last, any small segment is{" "}
-        <b>merged</b> into its most similar neighbour.
+        Pieces are <b>joined</b> if their segments are nearly the same. Last, any small or thin
+        segment is <b>merged</b> into its most similar neighbour.
       </p>
       <Equation
         source="Joining and merging (the paper’s section 2.3, and its program)"
         formula={tex`\begin{aligned} &\text{join if } \Delta\,\text{size} < 10\% \text{ and } \Delta L < 3 \\
-          &\text{merge if size} < ${walkSettings.value.minSize} \text{ pixels} \end{aligned}`}
+          &\text{merge if size} < ${walkSettings.value.minSize} \text{ px or width} < 3 \end{aligned}`}
         at="Segments in this picture"
         numbers={
           merging &&

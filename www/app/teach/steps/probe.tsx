@@ -154,7 +154,7 @@ function Scene() {
     <>
       <PictureStage title={`Hypothesis ${now + 1}`} note={run && <WinnerNote />} onPick={pin}>
         {run && (
-          <GroupingLayers volume={run.volume} grouping={run.volume.layers[now]} look="mean" />
+          <GroupingLayers volume={run.volume} grouping={run.volume.layers[now]} look="outlines" />
         )}
         <ProbedSegment />
         <ProbeMarker />

@@ -143,14 +143,14 @@ function Scene() {
   );
 }
 
-function numbersOf(run: Analysis, index: number, literal: boolean): string {
+function numbersOf(run: Analysis, index: number, crossed: boolean): string {
   const { edge, stability } = termsOf(run);
   const [sureOfEdge, sureOfStability] = [edge, stability].map(({ name, entropies }) =>
     live(`${name}Certainty`, 1 - entropies[index], 3),
   );
   return tex`\begin{aligned}
     H_e &= ${live("edgeEntropy", edge.entropies[index], 3)}, \quad H_c = ${live("stabilityEntropy", stability.entropies[index], 3)} \\
-    \omega_e &= \frac{${literal ? sureOfStability : sureOfEdge}}{${sureOfEdge} + ${sureOfStability}}
+    \omega_e &= \frac{${crossed ? sureOfStability : sureOfEdge}}{${sureOfEdge} + ${sureOfStability}}
       = ${live("edgeWeight", edge.weights[index], 2)}, \quad \omega_c = ${live("stabilityWeight", stability.weights[index], 2)}
     \end{aligned}`;
 }
@@ -158,17 +158,14 @@ function numbersOf(run: Analysis, index: number, literal: boolean): string {
 function Worked() {
   const run = walk.value;
   const index = run ? layerIn(run.volume) : 0;
-  const literal = Boolean(run && settingsOf(run.options).literal);
+  const { literal, weighting } = run ? settingsOf(run.options) : walkSettings.value;
+  const crossed = literal || weighting === "crossed";
   return (
     <Equation
-      source={
-        literal
-          ? "Entropy weights, as printed (equations 5 and 6)"
-          : "Entropy weights (equations 5 and 6)"
-      }
-      formula={tex`H = \frac{-\sum P \log P}{\log n}, \quad \omega_e = \frac{1 - H_${literal ? "c" : "e"}}{(1 - H_e) + (1 - H_c)}`}
+      source="Entropy weights (equations 5 and 6)"
+      formula={tex`H = \frac{-\sum P \log P}{\log n}, \quad \omega_e = \frac{1 - H_${crossed ? "c" : "e"}}{(1 - H_e) + (1 - H_c)}`}
       at={literal ? "All hypotheses together" : `Hypothesis ${index + 1}`}
-      numbers={run && numbersOf(run, index, literal)}
+      numbers={run && numbersOf(run, index, crossed)}
     />
   );
 }
@@ -178,18 +175,19 @@ function Lesson() {
     <>
       <p>
         How much should each test count? Let the picture decide. A penalty that piles its pixels on
-        a few of its <M>n</M> values is sure of itself, and has a low <b>entropy</b> <M>H</M>. One
-        that spreads them evenly is not. Each is weighted by its certainty, <M>1 - H</M>.
+        a few of its <M>n</M> values has a low <b>entropy</b> <M>H</M>, and one that spreads them
+        evenly has an entropy near 1. The paper gives each test the <em>other’s</em> share of{" "}
+        <M>1 - H</M>, so the test that tells more pixels apart counts for more.
       </p>
       <Worked />
       <p>
-        The printed paper differs from its authors’ program, which this page follows. It crosses the
-        two weights, and it sets <M>{tex`\Psi = \max(\mathrm{Cost}) - \mathrm{Cost}`}</M>, which
-        rewards the <em>worst</em> segments.
+        One printed line cannot be meant: <M>{tex`\Psi = \max(\mathrm{Cost}) - \mathrm{Cost}`}</M>{" "}
+        gives the <em>worst</em> segment the lowest penalty. Here, as in the authors’ own program,
+        the penalty grows with the cost.
       </p>
       <Try>
-        Tick “Take it literally”, and untick it again. The edge histogram flips, and every pixel
-        runs to the segment that fits it least.
+        Tick “Take it literally”, and untick it again. The edge histogram flips, and pixels run to
+        the segments that fit them least.
       </Try>
     </>
   );
