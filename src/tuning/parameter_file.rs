@@ -6,7 +6,7 @@ use crate::error::{Error, ErrorCode, Result, bail};
 use crate::pipeline::Options;
 
 const FORMAT: &str = "cmmh-parameters";
-const VERSION: u64 = 1;
+const VERSION: u32 = 1;
 
 impl Options {
     /// A parameter file, as JSON. It holds every option, so that a later release whose presets
@@ -35,7 +35,7 @@ impl Options {
         let Some(fields) = file.as_object().filter(|_| file["format"] == FORMAT) else {
             bail!(BadFile, "this is not a parameter file: its `format` is not \"{FORMAT}\"");
         };
-        if file["version"] != VERSION {
+        if file["version"].as_f64() != Some(VERSION.into()) {
             let found = &file["version"];
             bail!(
                 BadFile,
@@ -63,7 +63,7 @@ mod tests {
     #[test]
     fn version_1_opens_however_it_was_saved() {
         let windows = format!("\u{feff}{}", VERSION_1.replace('\n', "\r\n"));
-        for text in [VERSION_1, &windows] {
+        for text in [VERSION_1, &windows, &VERSION_1.replace(": 1,", ": 1.0,")] {
             let options = Options::from_parameter_file(text.as_bytes()).unwrap();
             assert_eq!(options.preset(), Preset::Felzenszwalb);
             let values = ["sigma", "k", "minSize"].map(|name| options.get(name).unwrap().as_f64());

@@ -1,3 +1,5 @@
+/* global segmenter, examples, tune */
+
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
