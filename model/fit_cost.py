@@ -11,7 +11,6 @@ from torch import Tensor, nn
 
 WIDTH = 32
 PIXELS = 481 * 321
-SPOIL_SHARE = 0.3
 VOI_SHARE = 0.1
 TEMPERATURE = 0.03
 NOISE = 0.1
@@ -20,7 +19,7 @@ BATCH = 8
 
 @dataclass(frozen=True)
 class Volume:
-    """One picture's distinct segments, and which of them each atom has in each layer."""
+    """One picture's rows of features, and each atom's error and row in each layer."""
 
     features: Tensor
     errors: Tensor
@@ -29,19 +28,16 @@ class Volume:
 
 
 def atom_errors(members: Tensor, shared: Tensor) -> Tensor:
-    """For each segment and atom, what covering loses, for each pixel, if the atom takes it.
+    """For each segment and atom, how wrong that segment is for the atom's pixels.
 
-    A pixel earns the overlap (IoU) of the segment with the human's segment at that pixel. It
-    also pays for what it spoils: the segment's overlap with each of the human's other segments,
-    and a share of its term in the variation of information.
+    It is one minus the overlap (IoU) with the human's segment at each pixel, which follows
+    covering, plus a share of that pixel's term in the variation of information.
     """
     overlaps, humans = members @ shared.T, shared.sum() / PIXELS
     ours, theirs = overlaps.sum(1, keepdim=True) / humans, shared.sum(1)
     iou = overlaps / (ours + theirs - overlaps)
-    spoilt = SPOIL_SHARE * iou * overlaps / ours
     bits = torch.log2(ours * theirs / (overlaps + 1) ** 2).clamp(max=6)
-    own = iou + spoilt - VOI_SHARE * bits / 2
-    return 1 - own @ (shared / shared.sum(0)) + spoilt.sum(1, keepdim=True) / humans
+    return (1 - iou + VOI_SHARE * bits / 2) @ (shared / shared.sum(0))
 
 
 def read_volumes(path: Path) -> list[Volume]:
@@ -50,12 +46,13 @@ def read_volumes(path: Path) -> list[Volume]:
     for key in sorted({name.rsplit(".", 1)[0] for name in arrays}):
         features, rows = arrays[f"{key}.features"], arrays[f"{key}.rows"].long()
         shared = arrays[f"{key}.shared"].float()
-        members = torch.zeros(len(features), rows.shape[1]).scatter_(0, rows, 1)
-        errors, atom_shares = (
-            atom_errors(members, shared).gather(0, rows).T.contiguous(),
-            shared.sum(0) / shared.sum(),
-        )
-        volumes.append(Volume(features, errors, rows.T.contiguous(), atom_shares))
+        segments = arrays[f"{key}.segments"].long()
+        # Numbers the segments of all layers in one sequence.
+        counts = segments.amax(1, keepdim=True) + 1
+        segments += counts.cumsum(0) - counts
+        members = torch.zeros(int(counts.sum()), len(rows)).scatter_(0, segments, 1)
+        errors = atom_errors(members, shared).gather(0, segments).T.contiguous()
+        volumes.append(Volume(features, errors, rows, shared.sum(0) / shared.sum()))
     return volumes
 
 

@@ -36,7 +36,7 @@ pub mod tuning;
 pub mod wasm;
 
 pub use contours::Contours;
-pub use costs::{Agreement, Cost, CostTable, DataTerm, Histogram, SegmentFeatures, Term};
+pub use costs::{Agreement, Cost, CostTable, DataTerm, Features, Histogram, Term};
 pub use error::{Error, ErrorCode, Result};
 pub use fusion::{Fusion, Sweep};
 pub use hypotheses::{Component, Kernel, Layer, MergeTest, Replay, Volume};

@@ -29,14 +29,13 @@ pub fn contours(split: &mut Split, options: &Options, out: &Path) -> Outcome<()>
     Ok(())
 }
 
-/// Every distinct segment's features, the segment of each atom in each layer, and the pixels that
-/// each atom shares with each human segment.
-fn segment_arrays(mut run: Run, truth: &Truth) -> cmmh::Result<[Array; 3]> {
-    let (volume, features) = (run.volume()?, run.segment_features()?);
-    let layers = volume.layers.iter().zip(&features.row_of_segment);
-    let rows: Vec<u32> = layers
-        .flat_map(|(layer, rows)| layer.segments.parts.iter().map(|&s| rows[s as usize]))
-        .collect();
+/// The learned cost's features, the row and the segment of each atom in each layer, and the pixels
+/// that each atom shares with each human segment.
+fn segment_arrays(mut run: Run, truth: &Truth) -> cmmh::Result<[Array; 4]> {
+    let (volume, features) = (run.volume()?, run.features()?);
+    let segments =
+        Vec::from_iter(volume.layers.iter().flat_map(|layer| layer.segments.parts.iter().copied()));
+    let layers = volume.layers.len();
     let atoms = volume.atom_count();
     let mut shared: Vec<u32> = vec![];
     for human in truth.humans() {
@@ -54,12 +53,8 @@ fn segment_arrays(mut run: Run, truth: &Truth) -> cmmh::Result<[Array; 3]> {
             shape,
             bytemuck::cast_slice(features.rows.as_flattened()).to_vec(),
         ),
-        (
-            "rows",
-            Dtype::I32,
-            vec![volume.layers.len(), atoms],
-            bytemuck::cast_slice(&rows).to_vec(),
-        ),
+        ("rows", Dtype::I32, vec![atoms, layers], bytemuck::cast_slice(&features.row_of).to_vec()),
+        ("segments", Dtype::I32, vec![layers, atoms], bytemuck::cast_slice(&segments).to_vec()),
         (
             "shared",
             Dtype::I32,

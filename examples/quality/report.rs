@@ -15,18 +15,22 @@ const FLOORS: [(&str, [f64; 4]); 3] = [
 
 /// The variants of `default`. Where one is a grid, the member with the best COV on the turned
 /// training pictures stands for it.
-const ABLATION: [(&str, &str); 8] = [
+const ABLATION: [(&str, &str); 9] = [
     ("`default`", ""),
     (
         "Plain merging (design D)",
-        "hypotheses=1 linkage=contour minSize=100,400,1600 threshold=0.3,0.34,0.38,0.42,0.46,0.5",
+        "hypotheses=1 mergeBelow=0 minSize=100,400 threshold=0.34,0.36,0.38,0.4,0.42,0.45",
     ),
     ("Without belief propagation", "lambda=0"),
-    ("With a final merge", "mergeBelow=0.2,0.3,0.4"),
-    ("With the edge cost too", "edgeWeight=0.01,0.03"),
-    ("With the stability cost too", "stabilityWeight=0.01,0.03"),
-    ("The paper's costs alone", "weighting=crossed focus=0,4,16 detail=0.3,0.4,0.5"),
-    ("One linkage", "linkage=contour,object"),
+    ("Without the final merge", "mergeBelow=0 focus=0.5,1.5 detail=0.42,0.46,0.5"),
+    ("Without the learned cost", "learnedWeight=0 detail=0.45,0.5 mergeBelow=0.37,0.4,0.43"),
+    ("With the edge cost too", "edgeWeight=0.03,0.1"),
+    ("With the stability cost too", "stabilityWeight=0.03,0.1"),
+    ("The paper's costs instead", "weighting=crossed focus=4,16 detail=0.45,0.5"),
+    (
+        "Merging by `object` alone",
+        "hypotheses=1 linkage=object mergeBelow=0 threshold=0.36,0.38,0.4,0.42",
+    ),
 ];
 
 pub fn check(split: &mut Split) -> Outcome<()> {

@@ -9,7 +9,7 @@ use crate::hypotheses::Volume;
 use crate::options::{choices, options};
 
 /// What the ends of `detail` add to the last layer's cost, against the first's.
-const DETAIL_TILT: f32 = 1.5;
+const DETAIL_TILT: f32 = 0.6;
 
 choices! {
     /// Where the costs' weights come from.
@@ -29,7 +29,7 @@ options! {
         detail as "detail": f64 = 0.5, linear(0, 1);
         /// How firmly fusion is held near the hypothesis that `detail` points to. At 0 the costs
         /// alone decide.
-        focus as "focus": f64 = 0.0, linear(0, 50);
+        focus as "focus": f64 = 1.5, linear(0, 50);
         /// Whether the costs' weights come from their entropies or from the three options below.
         weighting as "weighting": Weighting = Weighting::Manual;
         /// The edge cost's weight, when `weighting` is `manual`.
@@ -51,8 +51,7 @@ impl WeightingOptions {
     /// A slope across the layers from `detail`, and a bowl from `focus`. The least is 0.
     fn tilts(&self, layers: usize) -> Vec<f32> {
         let (lean, focus) = (2.0 * self.detail as f32 - 1.0, self.focus as f32);
-        // Costs differ by hundredths, so the slope starts gently.
-        let slope = DETAIL_TILT * lean * (0.4 + 0.6 * lean * lean) + focus * lean;
+        let slope = (DETAIL_TILT + focus) * lean;
         let places = (0..layers).map(|layer| layer as f32 / (layers.max(2) - 1) as f32 - 0.5);
         let tilts: Vec<f32> = places.map(|place| slope * place + focus * place * place).collect();
         let least = tilts.iter().copied().fold(f32::MAX, f32::min);

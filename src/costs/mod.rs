@@ -6,13 +6,14 @@ mod entropy;
 mod features;
 mod learned;
 mod median;
+mod segment_features;
 mod stability;
 mod table;
 
 pub use data_term::{DataTerm, Weighting, WeightingOptions, data_term};
 pub use edge::{Agreement, agreement, edge_cost};
 pub use entropy::Histogram;
-pub use features::{SegmentFeatures, segment_features};
+pub use features::{Features, features};
 pub use learned::learned_cost;
 pub use stability::stability_cost;
 pub use table::CostTable;

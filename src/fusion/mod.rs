@@ -12,7 +12,7 @@ use message::{LANES, Lanes, send};
 options! {
     FusionOptions for Fusion {
         /// What each pair of neighbouring pixels pays for each layer between their hypotheses.
-        lambda as "lambda": f64 = 0.001, linear(0, 1);
+        lambda as "lambda": f64 = 0.1, linear(0, 1);
         /// The most sweeps of belief propagation. With 0, each atom takes its cheapest layer.
         sweeps as "sweeps": u32 = 10, linear(0, 50);
     }

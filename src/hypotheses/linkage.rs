@@ -10,33 +10,22 @@ choices! {
         Contour = "contour",
         /// That, and the regions' difference in colour and texture. Small regions merge sooner.
         Colour = "colour",
-        /// Mostly how surely the network takes the regions for different objects. Without the
+        /// That, and how surely the network takes the regions for different objects. Without the
         /// network, `colour` stands in.
         Object = "object",
-        /// `contour` and `object` by turns, so that the hypotheses make different mistakes.
-        Both = "both",
     }
 }
-
-/// The strength of a border between two regions. All are scaled so that one threshold gives about
-/// as many segments with each.
-pub type Strength = fn(&Region, &Region, &Border) -> f32;
 
 impl Linkage {
-    /// What the layers take by turns.
-    pub(super) fn turns(self, has_embedding: bool) -> Vec<Strength> {
-        let object: Strength = if has_embedding { by_object } else { by_colour };
+    /// The strength of a border between two regions. All three are scaled so that one threshold
+    /// gives about as many segments with each.
+    pub(crate) fn strength(self, a: &Region, b: &Region, border: &Border) -> f32 {
         match self {
-            Self::Contour => vec![by_contour],
-            Self::Colour => vec![by_colour],
-            Self::Object => vec![object],
-            Self::Both => vec![by_contour, object],
+            Self::Contour => border.mean_contour(),
+            Self::Object if a.has_embedding() => by_object(a, b, border),
+            Self::Colour | Self::Object => by_colour(a, b, border),
         }
     }
-}
-
-pub fn by_contour(_: &Region, _: &Region, border: &Border) -> f32 {
-    border.mean_contour()
 }
 
 fn by_colour(a: &Region, b: &Region, border: &Border) -> f32 {
@@ -50,5 +39,5 @@ fn by_colour(a: &Region, b: &Region, border: &Border) -> f32 {
 }
 
 fn by_object(a: &Region, b: &Region, border: &Border) -> f32 {
-    0.33 * border.mean_contour() + 0.08 * distance(a.mean_embedding(), b.mean_embedding())
+    0.5 * border.mean_contour() + 0.05 * distance(a.mean_embedding(), b.mean_embedding())
 }

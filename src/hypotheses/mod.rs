@@ -36,9 +36,9 @@ options! {
     HypothesisOptions for Hypotheses {
         /// The segmenter that makes the hypotheses. `merge` always works on cells.
         kernel as "kernel": Kernel = Kernel::Merge;
-        /// What `merge` takes for the strength of a border: its contour, the difference in colour,
-        /// the network's sense of objects, or the first and last by turns.
-        linkage as "linkage": Linkage = Linkage::Both;
+        /// What `merge` takes for the strength of a border: its contour alone, or with the difference
+        /// in colour, or with the network's sense of objects.
+        linkage as "linkage": Linkage = Linkage::Contour;
         /// How many hypotheses to make.
         count as "hypotheses": u32 = 30, linear(1, 64);
         /// Felzenszwalb's κ for the finest hypothesis. Larger gives larger segments.
@@ -46,9 +46,9 @@ options! {
         /// Mean shift's colour bandwidth for the finest hypothesis.
         bandwidth as "bandwidth": f64 = 6.0, log(1, 64);
         /// The strength of border at which the finest `merge` hypothesis stops.
-        threshold as "threshold": f64 = 0.16, log(0.01, 1);
+        threshold as "threshold": f64 = 0.1, log(0.01, 1);
         /// The coarsest hypothesis's κ or threshold over the finest's. Bandwidth grows by its root.
-        spread as "spread": f64 = 5.0, log(1, 100);
+        spread as "spread": f64 = 8.0, log(1, 100);
         /// The least size of a segment, in pixels at the working size.
         min_size as "minSize": u32 = 100, log(1, 10_000);
     }
@@ -86,13 +86,7 @@ pub fn hypothesise(
         Kernel::MeanShift => {
             mean_shift::stack(graph, evidence.colours, &parameters, min_size, progress)
         }
-        Kernel::Merge => merge::stack(
-            graph,
-            &linkage.turns(evidence.embedding.is_some()),
-            &parameters,
-            min_size,
-            progress,
-        ),
+        Kernel::Merge => merge::stack(graph, linkage, &parameters, min_size, progress),
     }?;
     progress.check()?;
     Ok(Volume::new(stack, kernel, &parameters, graph, evidence))

@@ -130,7 +130,6 @@ impl Options {
             }
             "spread" | "detail" | "focus" | "weighting" | "median" | "lambda" | "sweeps"
             | "join" => fuses,
-            "mergeBelow" => contours,
             _ => self.get(name).is_some(),
         }
     }

@@ -6,6 +6,7 @@ use crate::costs::{Weighting, WeightingOptions};
 use crate::fusion::FusionOptions;
 use crate::hypotheses::{GraphOptions, HypothesisOptions, Kernel, Linkage, Nodes};
 use crate::options::choices;
+use crate::postprocess::MergeOptions;
 use crate::preprocess::{ColourOptions, ColourSpace};
 
 choices! {
@@ -53,10 +54,11 @@ fn paper() -> Options {
         stability: 0.5,
         learned: 0.0,
         median: true,
+        focus: 0.0,
         ..options.weighting
     };
     options.fusion = FusionOptions { lambda: 1e-4, sweeps: 10 };
-    options.merging.slivers = true;
+    options.merging = MergeOptions { join: true, slivers: true, merge_below: 0.0 };
     options.fit.snap = false;
     options
 }
@@ -71,6 +73,7 @@ fn untrained() -> Options {
         ..options.hypotheses
     };
     options.weighting = WeightingOptions { median: false, focus: 30.0, ..paper().weighting };
+    options.merging.merge_below = 0.0;
     options
 }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::Session;
 use super::session::Cache;
 use crate::contours::{self, Contours, Detector};
-use crate::costs::{self, Agreement, Cost, DataTerm, Histogram, SegmentFeatures, Term};
+use crate::costs::{self, Agreement, Cost, DataTerm, Features, Histogram, Term};
 use crate::error::{Result, bail};
 use crate::fusion::{self, Fusion};
 use crate::hypotheses::{self, Graph, Kernel, Nodes, Replay, Volume};
@@ -253,9 +253,9 @@ impl Run<'_> {
         Ok(hypotheses::replay(&*self.graph()?, self.working()?.width(), kappa, edges))
     }
 
-    /// What the learned cost sees of each segment. It is for fitting that cost.
-    pub fn segment_features(&mut self) -> Result<SegmentFeatures> {
-        Ok(costs::segment_features(&*self.volume()?))
+    /// What the learned cost sees. It is for fitting that cost.
+    pub fn features(&mut self) -> Result<Features> {
+        Ok(costs::features(&*self.volume()?))
     }
 }
 

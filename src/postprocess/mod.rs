@@ -6,7 +6,7 @@ mod number;
 
 pub use fit::{FitOptions, enlarged, fit};
 
-use crate::hypotheses::Volume;
+use crate::hypotheses::{Linkage, Volume};
 use crate::options::options;
 use crate::regions::{Merger, Partition, distance};
 
@@ -23,8 +23,9 @@ options! {
         /// Whether a segment under three pixels wide counts as small. Contours that steer a kernel
         /// on pixels leave such slivers along themselves.
         slivers as "mergeSlivers": bool = false;
-        /// Finally merges neighbours whose border's mean contour strength is below this.
-        merge_below as "mergeBelow": f64 = 0.0, linear(0, 1);
+        /// Finally merges neighbours whose border is weaker than this, by its contour and by how
+        /// unlike they are.
+merge_below as "mergeBelow": f64 = 0.37, linear(0, 1);
     }
 }
 
@@ -35,7 +36,7 @@ pub struct Regions {
     pub chosen: Partition,
     /// With the pieces of one object from different hypotheses joined.
     pub joined: Partition,
-    /// With small regions, and those with no contour between them, merged.
+    /// With small regions, and those with a weak border between them, merged.
     pub merged: Partition,
 }
 
@@ -49,11 +50,14 @@ pub fn regions(
 ) -> Regions {
     let chosen = join::pieces(volume, layers, false);
     let joined = if options.join { join::pieces(volume, layers, true) } else { chosen.clone() };
-    let limit = (options.merge_below * libm::exp2(1.0 - 2.0 * detail)) as f32;
+    // From 1.4 times the option at the least detail, to nothing at the most.
+    let lean = 2.0 * detail - 1.0;
+    let limit = (options.merge_below * (1.0 - lean * (0.7 + 0.3 * lean))) as f32;
     let mut merged = joined.clone();
     if limit > 0.0 {
-        let mut merger =
-            Merger::new(volume.graph.contract(&merged), |_, _, border| border.mean_contour());
+        let mut merger = Merger::new(volume.graph.contract(&merged), |a, b, border| {
+            Linkage::Object.strength(a, b, border)
+        });
         merged = merged.then(&merger.merge_below(limit));
     }
     Regions { merged: without_small(volume, &merged, min_size, options), chosen, joined }

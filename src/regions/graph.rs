@@ -72,6 +72,10 @@ impl Region {
         from_fn(|c| (squares[c] - mean[c] * mean[c]).max(0.0).sqrt())
     }
 
+    pub fn has_embedding(&self) -> bool {
+        self.embedding_squares > 0.0
+    }
+
     pub fn mean_embedding(&self) -> [f32; EMBEDDING] {
         self.mean(self.embedding)
     }
