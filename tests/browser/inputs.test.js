@@ -81,6 +81,19 @@ const ROWS = {
       assert.ok(count > 1 && count < 200, `${name} has ${count} segments`);
     }
   },
+  async "at the full working size, roofs and vehicles are segments of their own"(segment) {
+    const { labels } = await segment("aerial.png", 1024 * 1024);
+    const things = {
+      hall: [817, 340, 14_000],
+      shed: [670, 330, 5000],
+      trailer: [485, 242, 5000],
+      lorry: [640, 84, 6000],
+    };
+    for (const [name, [x, y, largest]] of Object.entries(things)) {
+      const area = labels.filter((label) => label === labels[1024 * y + x]).length;
+      assert.ok(area > largest / 8 && area < largest, `the ${name} has ${area} pixels`);
+    }
+  },
   async "a bad file is an error that names the cause"(segment) {
     await assert.rejects(segment("cut-short.png"), /cut short/);
     await assert.rejects(segment("saved-error-page.jpg"), /web page/);
@@ -95,13 +108,16 @@ async function checkRows(t, segment) {
 test("through the package", { skip: !fs.existsSync(inputs) }, async (t) => {
   const page = await openPackage(t, { folders: { "/shared/": join(inputs, "..") } });
   await page.evaluate(async () => (globalThis.segmenter = await cmmh.createSegmenter()));
-  await checkRows(t, async (name) => {
-    const png = await page.evaluate(async (url) => {
-      const session = await globalThis.segmenter.open(url);
-      const file = await cmmh.exportResult(session, "labels");
-      session.close();
-      return new Uint8Array(await file.arrayBuffer()).toBase64();
-    }, `/shared/inputs/${name}`);
+  await checkRows(t, async (name, workingPixels) => {
+    const png = await page.evaluate(
+      async ([url, options]) => {
+        const session = await globalThis.segmenter.open(url);
+        const file = await cmmh.exportResult(session, "labels", options);
+        session.close();
+        return new Uint8Array(await file.arrayBuffer()).toBase64();
+      },
+      [`/shared/inputs/${name}`, workingPixels && { workingPixels }],
+    );
     return resultOf(Buffer.from(png, "base64"));
   });
 });
@@ -110,10 +126,11 @@ test(
   "through the command line",
   { skip: ![inputs, command].every((p) => fs.existsSync(p)) },
   async (t) => {
-    await checkRows(t, async (name) => {
+    await checkRows(t, async (name, workingPixels) => {
       const out = fs.mkdtempSync(join(tmpdir(), "cmmh-inputs-"));
       t.after(() => fs.rmSync(out, { recursive: true }));
-      const run = spawnSync(command, ["segment", join(inputs, name), "--out", out]);
+      const flags = workingPixels ? [`--working-pixels=${workingPixels}`] : [];
+      const run = spawnSync(command, ["segment", join(inputs, name), "--out", out, ...flags]);
       if (run.status !== 0) throw new Error(String(run.stderr));
       return resultOf(fs.readFileSync(join(out, fs.readdirSync(out)[0])));
     });
