@@ -68,13 +68,7 @@ async function buildPackage() {
     outdir: "pkg",
     plugins: [ownPool],
   });
-  // Left readable: whoever bundles it will minify it, and it is small.
-  await esbuild.build({
-    ...BUNDLE,
-    entryPoints: ["www/lib/index.ts"],
-    outdir: "pkg",
-    minify: false,
-  });
+  await esbuild.build({ ...BUNDLE, entryPoints: ["www/lib/index.ts"], outdir: "pkg" });
   for (const variant of ["plain", "threads"]) {
     fs.copyFileSync(join(GENERATED, variant, "cmmh_bg.wasm"), `pkg/${variant}.wasm`);
   }

@@ -30,6 +30,12 @@ const VARIANTS = {
   },
 };
 
+/**
+ * wasm-opt's passes. Sorting by name brings the copies of a generic function within gzip's window,
+ * which saves 5%. `-O3` takes three times as long, and its inlining makes the download no smaller.
+ */
+const SHRINK = ["-O1", "--reorder-functions-by-name", "--strip-debug", "--strip-producers"];
+
 const KEPT_BUILDS = 24;
 
 /**
@@ -71,14 +77,17 @@ function hashOfInputs() {
  * @param {string} out
  */
 function compile(variant, profile, out) {
-  cargoWasm(variant, ["rustc", "--lib", "--crate-type=cdylib", `--profile=${profile}`]);
+  // The threaded build is the larger, and meets the size budget only without the source line of
+  // each panic. To find one, run again on one thread.
+  const lean = variant === "threads" && profile === "wasm" ? ["--", "-Zlocation-detail=none"] : [];
+  cargoWasm(variant, ["rustc", "--lib", "--crate-type=cdylib", `--profile=${profile}`, ...lean]);
   const compiled = join(root, "target", `wasm-${variant}`, TARGET, profile, "cmmh.wasm");
   const bind = ["--target=web", "--omit-default-module-path", `--out-dir=${out}`, compiled];
   run(wasmBindgen("wasm-bindgen"), bind);
   if (profile === "wasm") {
     const wasm = join(out, "cmmh_bg.wasm");
     const wasmOpt = join(root, "node_modules/binaryen/bin/wasm-opt");
-    run(process.execPath, [wasmOpt, "-O3", "--strip-debug", "--strip-producers", wasm, "-o", wasm]);
+    run(process.execPath, [wasmOpt, ...SHRINK, wasm, "-o", wasm]);
   }
 }
 

@@ -17,10 +17,13 @@ thread_local! {
     static LISTENER: RefCell<Option<Function>> = const { RefCell::new(None) };
 }
 
-/// Prepares the module. `listener` is called with each stage's name and fraction as it begins.
+/// Prepares the module. `listener` hears each stage's name and fraction, and the time at which it
+/// began, in milliseconds since 1970.
 #[wasm_bindgen(js_name = setUp)]
 pub fn set_up(
-    #[wasm_bindgen(unchecked_param_type = "(stage: string, fraction: number) => void")]
+    #[wasm_bindgen(
+        unchecked_param_type = "(stage: string, fraction: number, time: number) => void"
+    )]
     listener: Function,
 ) {
     LISTENER.set(Some(listener));
@@ -48,11 +51,24 @@ pub fn set_cancelled(cancelled: bool) {
     CANCELLED.store(cancelled, Ordering::Relaxed);
 }
 
-fn announce(stage: Stage) {
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(js_namespace = performance)]
+    fn now() -> f64;
+    #[wasm_bindgen(thread_local_v2, js_namespace = performance, js_name = timeOrigin)]
+    static TIME_ORIGIN: f64;
+}
+
+/// Read on the thread that does the work, since the relaying one may have to wait for a core.
+fn time() -> f64 {
+    TIME_ORIGIN.with(|origin| origin + now())
+}
+
+fn announce((stage, time): (Stage, f64)) {
     LISTENER.with_borrow(|listener| {
         if let (Some(listener), Ok(name)) = (listener, to_js(&stage)) {
             // A listener that fails has no say in the work.
-            let _ = listener.call2(&JsValue::NULL, &name, &stage.fraction().into());
+            let _ = listener.call3(&JsValue::NULL, &name, &stage.fraction().into(), &time.into());
         }
     });
 }
@@ -71,11 +87,11 @@ pub(super) fn work<T: Send>(job: impl FnOnce(Progress) -> Result<T> + Send) -> R
 fn on_pool(job: &mut (dyn FnMut(Progress) + Send)) {
     let progress = Progress::default().cancelled_by(&CANCELLED);
     if !cfg!(feature = "threads") || rayon::current_num_threads() == 1 {
-        return job(progress.reported_to(&announce));
+        return job(progress.reported_to(&|stage| announce((stage, time()))));
     }
     let (sender, stages) = mpsc::channel();
     rayon::in_place_scope(|scope| {
-        scope.spawn(move |_| job(progress.reported_to(&|stage| _ = sender.send(stage))));
+        scope.spawn(move |_| job(progress.reported_to(&|stage| _ = sender.send((stage, time())))));
         stages.into_iter().for_each(announce);
     });
 }

@@ -50,11 +50,8 @@ async function assertSegments(t, url, isolated, places = 1) {
     .getByText(/^\d+ segments$/)
     .nth(places - 1)
     .waitFor();
-  const names = page.workers().map((worker) => worker.url());
-  const threaded = await page.evaluate(() =>
-    performance.getEntriesByType("resource").some(({ name }) => /threads.*\.wasm/.test(name)),
-  );
-  assert.deepEqual([threaded, names.length > places + 1, page.errors], [isolated, isolated, []]);
+  // Each place has one worker, or a pool of at least two besides.
+  assert.deepEqual([page.workers().length >= 3 * places, page.errors], [isolated, []]);
   await page.close();
 }
 

@@ -53,11 +53,11 @@ export function abortCall(): void {
   call.aborter.abort();
 }
 
-function announce(stage: string, fraction: number): void {
+function announce(stage: string, fraction: number, time: number): void {
   // Pausing only at a new stage ensures that each slice gets further than the last.
   if (call.announced.has(stage)) return;
   call.announced.add(stage);
-  const now = performance.now();
+  const now = time - performance.timeOrigin;
   const elapsed = now - call.began;
   reply({ type: "progress", progress: { stage: stage as Stage, fraction, elapsed } });
   if (now > call.pauseAfter) wasm.setCancelled(true);

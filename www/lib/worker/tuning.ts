@@ -14,7 +14,7 @@ import { prepare, wasm } from "./runtime.js";
 /** A search gives way this often, so that other calls are answered while it runs. */
 const SLICE_MS = 250;
 
-interface Advance {
+export interface Advance {
   generation?: Generation;
   /** How much of that generation is done. */
   share: number;
