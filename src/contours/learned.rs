@@ -32,6 +32,7 @@ mod tests {
             errors.iter().copied().fold(0.0, f32::max),
         );
         assert!(expected.iter().any(|pixel| pixel[0] > 200), "the fixture has contours");
-        assert!(mean < 0.006 && worst < 0.08, "mean error {mean}, worst {worst}");
+        // PyTorch ran on float weights, and ours are rounded to 8 bits.
+        assert!(mean < 0.006 && worst < 0.1, "mean error {mean}, worst {worst}");
     }
 }

@@ -72,7 +72,7 @@ impl WeightingOptions {
 pub struct DataTerm {
     /// For each layer, ω of each cost, in the order of [`Cost::ALL`].
     pub weights: Vec<[f32; 3]>,
-    /// For each layer, what `detail` and `focus` add. All are 0 when they are 0.5 and 0.
+    /// For each layer, what `detail` and `focus` add. All are 0 when those are 0.5 and 0.
     pub tilts: Vec<f32>,
     /// Σ ω Ψ + tilt, through the median if that is on.
     pub combined: CostTable,
