@@ -104,7 +104,7 @@ impl Split {
             }
         }
         paths.sort();
-        let labels = LabelFolder::open(&bsds.join("labels"), &paths)?;
+        let labels = LabelFolder::open(bsds.join("labels"), &paths)?;
         let open = |(path, &turn): (&PathBuf, &[bool; 3])| -> Outcome<Item> {
             let picture = Picture::decode(&std::fs::read(path)?)?;
             let human = |map: LabelMap| {

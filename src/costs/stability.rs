@@ -27,8 +27,8 @@ mod tests {
         let term = stability_cost(&volume, CostOptions { literal: false });
         assert_eq!(term.raw.row(0), [0.0, 10.0, 10.0, 0.0]);
         // The costs deviate by 5, so Ψ = 1 − exp(−10² / (2 × 5)).
-let penalty = 1.0 - libm::expf(-10.0);
-assert_eq!(term.penalty.row(0), [0.0, penalty, penalty, 0.0]);
+        let penalty = 1.0 - libm::expf(-10.0);
+        assert_eq!(term.penalty.row(0), [0.0, penalty, penalty, 0.0]);
 
         let literal = stability_cost(&volume, CostOptions { literal: true });
         assert_eq!(literal.raw.row(0), [0.0, -10.0, 10.0, 0.0]);
