@@ -222,10 +222,10 @@ test("the stage and every plot can be saved for a slide", async (t) => {
   assert.deepEqual([...data.subarray(middle, middle + 4)], [40, 180, 60, 255]);
 });
 
-test("a page that cannot get its wasm says why", async (t) => {
+test("a page that cannot get its wasm says why, once", async (t) => {
   const intercept = (request, response) =>
     request.url.endsWith(".wasm") && response.writeHead(503).end();
   const page = await openSite(t, { intercept });
-  assert.match(await page.getByRole("alert").first().innerText(), /could not start.*503/s);
+  assert.match(await page.getByRole("alert").innerText(), /\.wasm: HTTP 503/);
   assert.ok(await button(page, "Open pictures").isVisible());
 });

@@ -26,12 +26,13 @@ const EXPLANATIONS: Record<string, string> = {
   edge: "How far each segment’s border strays from the picture’s contours.",
   stability:
     "How sharply the mean colour of each pixel’s segment changes between this hypothesis and its two neighbours.",
-  learned: "How unlike each segment is to those that people draw, as judged by a model.",
+  learned:
+    "How unlike each pixel’s segment is to the one that a person would put it in, as judged by a model.",
   combined:
-    "The weighted sum of the costs: what each pixel would pay to take its segment from this hypothesis.",
+    "What each pixel would pay to take its segment from this hypothesis: the weighted costs, plus the pull of Detail.",
   winner:
     "The hypothesis from which each pixel takes its segment: the cheapest, once it has allowed for its neighbours’ choices.",
-  result: "The winning segments, with the pieces of each object joined and small ones merged.",
+  result: "The winning segments, with the pieces of each object joined, and then merged.",
 };
 
 const analysis = ofPicture((session, control) => analyse(session, options.value, control));

@@ -30,7 +30,7 @@ const NAMES: Record<string, string> = {
   lambda: "Smoothness λ",
   literal: "Take the equations literally",
   median: "5×5 median",
-  mergeBelow: "Merge across contours weaker than",
+  mergeBelow: "Merge across borders weaker than",
   mergeSlivers: "Merge slivers",
   minSize: "Minimum size",
   nodes: "Graph of",

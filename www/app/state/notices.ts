@@ -6,6 +6,8 @@ import { CmmhError } from "cmmh";
 export interface Notice {
   text: string;
   isError: boolean;
+  /** What was thrown. */
+  error?: unknown;
 }
 
 const FADE_MS = 4000;
@@ -30,9 +32,11 @@ export function notify(text: string): void {
 /** Shows an error, after `about` if that is given. A cancellation is no error. */
 export function report(error: unknown, about?: string): void {
   if (error instanceof CmmhError && error.code === "cancelled") return;
+  // When the workers cannot start, everything that waits for them fails with the same error.
+  if (notices.peek().some((notice) => notice.isError && notice.error === error)) return;
   const cause = error instanceof Error ? error.message : String(error);
   const text = about ? `${about}: ${cause}` : cause.charAt(0).toUpperCase() + cause.slice(1);
-  show({ text, isError: true });
+  show({ text, isError: true, error });
 }
 
 /** Does something that the user asked for, and tells them if it fails. */

@@ -123,6 +123,7 @@ const DIFFERENCES: [string, (settings: Settings) => string][] = [
   ["Works on", ({ nodes }) => (nodes === "cells" ? "cells between contours" : nodes)],
   ["Kernel", ({ kernel }) => KERNELS[kernel]],
   ["Costs", costsOf],
+  ["Merges", ({ mergeBelow }) => (mergeBelow > 0 ? "also across weak borders" : "small segments")],
 ];
 
 function Differences() {
@@ -168,7 +169,7 @@ function Lesson() {
             \xrightarrow{\text{ merge }} ${live("merged", merging.merged.count)}`
         }
       />
-      <p>That is the whole method. This page’s default keeps its frame, and changes three parts.</p>
+      <p>That is the whole method. This page’s default keeps its frame, and changes its parts.</p>
       <Differences />
       <Try>
         Step from Chosen to Merged and watch the seams go. Then choose Default and drag the divider.
