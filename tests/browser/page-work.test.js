@@ -220,12 +220,12 @@ test("work saved to a file opens in another browser, with its options", async (t
 /** Puts work in the browser's storage as version 1 of the page did, and reloads. */
 async function storeAsBefore(page, version) {
   const tiny = pngOf("tiny.png", 4, 2, () => [9, 9, 9]);
-  const picture = { id: 1, name: "tiny.png", file: "file:1", width: 4, height: 2, selection: "8" };
+  const picture = { id: 1, name: "tiny.png", file: "file:1", width: 4, height: 2, selection: "" };
   const work = {
     version,
     next: { picture: 2, class: 2, object: 8 },
     classes: [{ id: 1, name: "speck", colour: [255, 0, 0] }],
-    pictures: [{ ...picture, objects: [{ id: 7, class: 1, mask: "035" }] }],
+    pictures: [{ ...picture, objects: [{ id: 7, class: 1, mask: "03" }] }],
   };
   await page.evaluate(
     async ([work, bytes]) => {

@@ -85,6 +85,25 @@ export function Highlight({ regions, label }: { regions: Regions; label: number 
   return <Segments regions={regions} ink={INKS.bold} only={label} />;
 }
 
+interface VeilProps {
+  regions: Regions;
+  label: number;
+  /** The RGBA laid over the region, and over all the others. */
+  inside: readonly number[];
+  outside: readonly number[];
+}
+
+/** Outlines one region boldly, and sets it off from the rest with a veil. */
+export function Spotlight({ regions, label, inside, outside }: VeilProps) {
+  const colours = useMemo(() => {
+    const veil = new Uint8Array(4 * (regions.count + 1));
+    for (let other = 1; other <= regions.count; other++)
+      veil.set(other === label ? inside : outside, 4 * other);
+    return veil;
+  }, [regions, label]);
+  return <Segments regions={regions} colours={colours} ink={INKS.bold} only={label} />;
+}
+
 /** SVG shapes in the stage's CSS pixels. */
 export function Overlay({ children }: { children: ComponentChildren }) {
   const { stage } = useView();

@@ -28,7 +28,7 @@ export const SAMPLES: readonly Sample[] = [
     title: "Astronaut",
     file: "astronaut.png",
     credit: "NASA, public domain",
-    probe: [297, 356],
+    probe: [225, 130],
   },
   {
     key: "chelsea",

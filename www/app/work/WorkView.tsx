@@ -2,7 +2,7 @@ import "./work.css";
 
 import { computed, signal } from "@preact/signals";
 import { SquareSplitHorizontal } from "lucide-preact";
-import { useEffect, useMemo } from "preact/hooks";
+import { useEffect } from "preact/hooks";
 
 import { Detail, Options } from "../options/Options";
 import { About } from "../pictures/About";
@@ -10,7 +10,7 @@ import { LOOK_NAMES, LookChoice, Painted } from "../pictures/Painted";
 import { PictureStage } from "../pictures/PictureStage";
 import { Strip } from "../pictures/Strip";
 import { ScoresFold } from "../scores/ScoresFold";
-import { INKS, Segments } from "../stage/layers";
+import { Spotlight } from "../stage/layers";
 import { indexIn } from "../stage/view";
 import { Wipe } from "../stage/Wipe";
 import { options } from "../state/options";
@@ -38,19 +38,12 @@ const hovered = computed(() => {
   return now.segments[now.regions.labels[indexIn(now.regions, now.regions, point)] - 1];
 });
 
-/** A thin white, as RGBA. */
-const VEIL = [255, 255, 255, 56];
+/** A thin white over the segment, and nothing elsewhere. */
+const VEIL = { inside: [255, 255, 255, 56], outside: [0, 0, 0, 0] };
 
 function Hover() {
   const [regions, label] = [result.value?.regions, hovered.value?.label];
-  const veil = useMemo(() => {
-    const colours = new Uint8Array(4 * ((regions?.count ?? 0) + 1));
-    if (label) colours.set(VEIL, 4 * label);
-    return colours;
-  }, [regions, label]);
-  return regions && label ? (
-    <Segments regions={regions} colours={veil} ink={INKS.bold} only={label} />
-  ) : null;
+  return regions && label ? <Spotlight regions={regions} label={label} {...VEIL} /> : null;
 }
 
 function Note() {

@@ -48,6 +48,7 @@ export function Shapes() {
         })}
         {picture.selection.area > 0 && (
           <>
+            <path class="unselected" d={`M0 0H${picture.width}V${picture.height}H0Z${selection}`} />
             <path class="selection" d={selection} />
             <path class="edge" d={selection} />
           </>

@@ -1,18 +1,19 @@
 import * as Plot from "@observablehq/plot";
 import { computed } from "@preact/signals";
-import type { Layer } from "cmmh";
+import type { Layer, Volume } from "cmmh";
 import { Trophy } from "lucide-preact";
 
 import { LayerSlider } from "../../inspect/LayerSlider";
-import { GroupingLayers } from "../../inspect/MapLayers";
+import { FaintBorders, useRegions } from "../../inspect/MapLayers";
 import { figureName, PictureStage } from "../../pictures/PictureStage";
+import { Spotlight } from "../../stage/layers";
 import type { Analysis } from "../../state/results";
 import { layer, layerIn } from "../../state/route";
 import { Button } from "../../ui/Button";
 import type { Key } from "../../ui/Legend";
 import { PlotFigure } from "../../ui/Plot";
 import { Equation, live, M, tex, Try } from "../parts";
-import { ProbedSegment, ProbeMarker } from "../Probe";
+import { ProbeMarker } from "../Probe";
 import {
   COST_COLOURS,
   COST_KEY,
@@ -135,6 +136,15 @@ function Traces({ run }: { run: Analysis }) {
   );
 }
 
+/** Everything but the probed segment is dimmed. */
+const VEIL = { inside: [0, 0, 0, 0], outside: [12, 14, 24, 105] };
+
+function ProbedSpotlight({ volume }: { volume: Volume }) {
+  const grouping = volume.layers[layerIn(volume)];
+  const label = grouping.segments[probedAtom.value];
+  return <Spotlight regions={useRegions(volume, grouping)} label={label} {...VEIL} />;
+}
+
 function GoToWinner() {
   return (
     <Button icon={Trophy} onClick={() => (layer.value = winner.value)}>
@@ -153,10 +163,8 @@ function Scene() {
   return (
     <>
       <PictureStage title={`Hypothesis ${now + 1}`} note={run && <WinnerNote />} onPick={pin}>
-        {run && (
-          <GroupingLayers volume={run.volume} grouping={run.volume.layers[now]} look="outlines" />
-        )}
-        <ProbedSegment />
+        {run && <ProbedSpotlight volume={run.volume} />}
+        {run && <FaintBorders volume={run.volume} grouping={run.volume.layers[now]} />}
         <ProbeMarker />
       </PictureStage>
       <div class="dock">
