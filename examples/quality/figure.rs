@@ -52,7 +52,7 @@ pub fn draw(split: &mut Split, out: &Path) -> Outcome<()> {
                 .build_cartesian_2d(1..last, low - margin..high + margin)?;
             chart
                 .configure_mesh()
-                .max_light_lines(0)
+                .light_line_style(TRANSPARENT)
                 .y_labels(6)
                 .label_style(("sans-serif", 15))
                 .x_desc("hypothesis")

@@ -42,6 +42,8 @@ enum Command {
     Check,
     /// Scores `default` against its own hypotheses, plain merging, and itself less each part.
     Ablation,
+    /// Scores `default` on the pictures as they are, and enlarged six times.
+    Enlarged,
     /// Redraws the paper's Figure 3 as SVG.
     Figure { out: PathBuf },
     /// Writes contour maps, for `model/boundary_f.py`.
@@ -103,6 +105,7 @@ fn main() -> Outcome<()> {
         }
         Command::Check => report::check(&mut split),
         Command::Ablation => report::ablation(&bsds, &mut split),
+        Command::Enlarged => report::enlarged(&mut split),
         Command::Figure { out } => figure::draw(&mut split, &out),
         Command::Contours { out, options: text } => {
             dump::contours(&mut split, &options(&text)?, &out)

@@ -2,15 +2,20 @@
 
 use std::path::Path;
 
-use crate::split::{Part, Row, Split};
+use cmmh::{LabelMap, Options, Picture};
+use fast_image_resize::images::{Image, ImageRef};
+use fast_image_resize::{PixelType, Resizer};
+use rayon::prelude::*;
+
+use crate::split::{Item, Part, Row, Split};
 use crate::{Outcome, grid, options};
 
 /// Each preset's least PRI, most VOI, least COV and most BDE on the test split: the measured
 /// figures, less a margin for arithmetic that differs between machines.
 const FLOORS: [(&str, [f64; 4]); 3] = [
-    ("preset=default", [0.83, 1.48, 0.645, 10.2]),
-    ("preset=paper", [0.80, 2.16, 0.56, 11.5]),
-    ("preset=untrained", [0.78, 2.0, 0.56, 13.0]),
+    ("preset=default", [0.840, 1.40, 0.667, 9.4]),
+    ("preset=paper", [0.796, 1.98, 0.577, 11.2]),
+    ("preset=untrained", [0.777, 1.81, 0.561, 14.9]),
 ];
 
 /// The variants of `default`. Where one is a grid, the member with the best COV on the turned
@@ -71,5 +76,32 @@ pub fn ablation(bsds: &Path, test: &mut Split) -> Outcome<()> {
         let (label, options) = &members[index_of_best(&rows)];
         println!("{name} | {} |{label}", test.score(options, true)?);
     }
+    Ok(())
+}
+
+/// Enlarged labels are scored at the middle of each original pixel.
+pub fn enlarged(split: &mut Split) -> Outcome<()> {
+    const ZOOM: usize = 6;
+    let score = |item: &Item| -> Outcome<Row> {
+        let picture = item.session.picture();
+        let (width, height) = picture.size();
+        let small = ImageRef::new(width as u32, height as u32, picture.rgba(), PixelType::U8x4)?;
+        let mut large = Image::new((ZOOM * width) as u32, (ZOOM * height) as u32, PixelType::U8x4);
+        Resizer::new().resize(&small, &mut large, None)?;
+        let large = Picture::from_rgba(ZOOM * width, ZOOM * height, large.into_vec())?;
+        let labels = cmmh::segment(large, &Options::default())?;
+        let rows = labels.rows().skip(ZOOM / 2).step_by(ZOOM);
+        let middles = rows.flat_map(|row| row.iter().skip(ZOOM / 2).step_by(ZOOM).copied());
+        Ok(Row::of(&LabelMap::new(width, height, middles.collect())?, &item.truth, true)?)
+    };
+    println!(
+        "pictures | {}\nas they are | {}",
+        Row::HEADER,
+        split.score(&Options::default(), true)?
+    );
+    println!(
+        "enlarged | {}",
+        Row::mean(&split.0.par_iter().map(score).collect::<Outcome<Vec<_>>>()?)
+    );
     Ok(())
 }

@@ -3,5 +3,6 @@
 mod bsds_metrics;
 #[cfg(feature = "cli")]
 mod cli;
+mod options_page;
 #[cfg(feature = "weights")]
 mod pipeline;
