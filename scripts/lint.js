@@ -12,7 +12,8 @@ const DENY = ["--", "--deny=warnings"];
 runSteps({
   rustfmt: () => run("cargo", ["fmt", "--check"]),
   clippy: () => run("cargo", ["clippy", "--locked", "--all-targets", ...DENY]),
-  "clippy-wasm": () => cargoWasm("plain", ["clippy", "--lib", "--test=wasm", ...DENY]),
+  "clippy-wasm": () =>
+    cargoWasm("plain", ["clippy", "--lib", "--test=wasm", "--profile=wasm", ...DENY]),
   prettier: () => tool("prettier --check ."),
   eslint: () => tool("eslint --max-warnings=0 ."),
   tsc() {
