@@ -1,15 +1,11 @@
+// Kept small, so that the wasm downloads and compiles while the rest of the page loads.
+
 import "./styles/theme.css";
 import "./styles/controls.css";
 import "./styles/layout.css";
-
-import { render } from "preact";
+import "./state/segmenter";
 
 import { prepareSite } from "../site/register";
-import { App } from "./shell/App";
-import { attempt } from "./state/notices";
-import { busyWith } from "./state/resource";
-import { followUrl } from "./state/url";
 
-await prepareSite();
-void attempt(() => busyWith(followUrl()), "The page could not start");
-render(<App />, document.getElementById("app") as HTMLElement);
+const [{ start }] = await Promise.all([import("./shell/start"), prepareSite()]);
+start();
