@@ -14,6 +14,9 @@ from curves import draw
 
 SIZES = (20, 40)
 SEEDS = (1, 2, 3)
+# These run all 30 generations. The others stop once they are within MARGIN of the grid's best.
+WHOLE_RUNS = {(20, 1)}
+MARGIN = 0.01
 
 GRID_SIGMAS = [0.25 * step for step in range(1, 12)]
 GRID_KS = (125, 125 * 2 ** (14 / 3), 15)
@@ -63,7 +66,11 @@ def grid_search(bench: Bench, count: int) -> tuple[Point, float, int]:
 def evolution(bench: Bench, count: int, seed: int) -> list[Json]:
     """The paper's search, with the test split held back."""
     flags = ["--seed", seed, "--test", *bench.pictures("test")]
-    history: list[Json] = kept(f"evolution-{count}-{seed}", lambda: bench.tune(count, *flags))
+    name = f"evolution-{count}-{seed}"
+    if (count, seed) not in WHOLE_RUNS:
+        flags += ["--target", grid_search(bench, count)[1] - MARGIN]
+        name += "-to-target"
+    history: list[Json] = kept(name, lambda: bench.tune(count, *flags))
     return history
 
 
@@ -116,7 +123,7 @@ def overfitting_rows(bench: Bench) -> Iterable[list[object]]:
 
 def preset_rows(bench: Bench) -> Iterable[list[object]]:
     """Every metric on the test split. The tuned row is the seed with the best training fitness."""
-    lasts = [evolution(bench, SIZES[-1], seed)[-1] for seed in SEEDS]
+    lasts = [evolution(bench, SIZES[0], seed)[-1] for seed in SEEDS]
     tuned = vector(max(lasts, key=lambda last: float(last["training"]))["best"])
     contenders: dict[str, list[object]] = {
         "`felzenszwalb`": ["--preset", "felzenszwalb"],
