@@ -40,10 +40,12 @@ fn paper() -> Options {
     options.colours =
         ColourOptions { space: ColourSpace::StretchedLab, sigma: 0.0, smoothing: 900.0 };
     options.graph = GraphOptions { nodes: Nodes::Pixels, colour_weight: 4.0, contour_weight: 50.0 };
-    // The authors' κ runs from 2,401 to 16,651.
+    // The authors' κ runs from 2,401 to 16,651. They give no bandwidths; these were chosen on the
+    // training split.
     options.hypotheses = HypothesisOptions {
         kernel: Kernel::Felzenszwalb,
         k: 2401.0,
+        bandwidth: 16.0,
         spread: 6.935,
         min_size: 100,
         ..options.hypotheses
