@@ -127,10 +127,11 @@ export function listOf(labels: Labels | readonly Labels[]): Labels[] {
 
 /** Prepares one picture's labels: one map, or one for each human. */
 export async function createTruth(
-  { channel }: Segmenter,
+  segmenter: Segmenter,
   labels: Labels | readonly Labels[],
   control?: Control,
 ): Promise<Truth> {
+  const { channel } = segmenter;
   const humans = listOf(labels);
   return Truth.of(channel, await channel.hold("openTruth", () => [humans], control));
 }

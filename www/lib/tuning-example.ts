@@ -55,10 +55,11 @@ export class Example {
 
 /** Reads a labelled picture. Of the options only `workingPixels` counts. */
 export async function createExample(
-  { channel }: Segmenter,
+  segmenter: Segmenter,
   { picture, labels }: LabelledPicture,
   options?: SegmentOptions,
 ): Promise<Example> {
+  const { channel } = segmenter;
   const [settings, control] = splitOptions(options);
   const humans = listOf(labels);
   const handle = await withSnapshot(picture, control.signal, (snapshot) =>

@@ -133,10 +133,11 @@ export class Tuning {
  * ```
  */
 export async function createTuning(
-  { channel }: Segmenter,
+  segmenter: Segmenter,
   examples: readonly Example[],
   { start = {}, holdBack = 0.25, ...settings }: TuningSettings = {},
 ): Promise<Tuning> {
+  const { channel } = segmenter;
   examples.forEach((example) => checkOwner(example, channel));
   const handles = examples.map((example) => example.handle);
   const args = [{ ...start }, Number(holdBack), JSON.stringify(settings), ...handles] as const;
