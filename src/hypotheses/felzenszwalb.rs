@@ -104,6 +104,28 @@ impl Forest {
         }
     }
 
+    /// Offers every edge, lightest first.
+    ///
+    /// Most lie inside a group. They are sifted out a batch at a time with no branch, so that the
+    /// processor can wait for many loads at once.
+    fn offer_all(&mut self, graph: &Graph) {
+        const BATCH: usize = 256;
+        let (mut batch, mut count) = ([([0; 2], 0); BATCH], 0);
+        let offer = |forest: &mut Self, edges: &[([u32; 2], u32)]| {
+            edges.iter().for_each(|&(ends, weight)| forest.offer(ends, weight, least_kappa));
+        };
+        graph.for_each_edge(|ends, weight| {
+            batch[count % BATCH] = (ends, weight);
+            count +=
+                usize::from(self.groups.grandparent(ends[0]) != self.groups.grandparent(ends[1]));
+            if count == BATCH {
+                offer(self, &batch);
+                count = 0;
+            }
+        });
+        offer(self, &batch[..count]);
+    }
+
     /// Merges across an edge in every layer, or keeps it for [`finish`](Self::finish).
     #[inline]
     pub fn decide(&mut self, ends: [u32; 2], merges: bool) {
@@ -223,7 +245,7 @@ pub fn stack(graph: &Graph, kappas: &[f64], min_size: u32, progress: Progress) -
     let pass = |kappas: &[f64]| {
         progress.check()?;
         let mut forest = Forest::new(graph, kappas);
-        graph.for_each_edge(|ends, weight| forest.offer(ends, weight, least_kappa));
+        forest.offer_all(graph);
         Ok(forest.finish(min_size))
     };
     let chained = kappas.par_chunks(batch).map(pass).try_reduce_with(|a, b| Ok(a.chain(b)));

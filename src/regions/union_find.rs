@@ -61,12 +61,18 @@ impl UnionFind {
         Self { parents: (0..items as u32).collect() }
     }
 
+    /// An item of the same set, and most often its root.
+    #[inline]
+    pub fn grandparent(&self, item: u32) -> u32 {
+        self.parents[self.parents[item as usize] as usize]
+    }
+
     /// The root of an item's set.
     #[inline]
     pub fn find(&mut self, item: u32) -> u32 {
         // Most items are at most two steps from their root, and taking both steps without a
         // test is cheaper than a branch that cannot be predicted.
-        let mut root = self.parents[self.parents[item as usize] as usize];
+        let mut root = self.grandparent(item);
         loop {
             let above = self.parents[root as usize];
             if above == root {
