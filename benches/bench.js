@@ -3,6 +3,7 @@
 import { createHash } from "node:crypto";
 import { existsSync, mkdirSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
+import { setTimeout } from "node:timers/promises";
 
 import { launchChromium } from "../scripts/chromium.js";
 import { pythonWith } from "../scripts/python.js";
@@ -127,6 +128,9 @@ export class Bench {
       });
       const browser = await launchChromium();
       this.#closers.push(server.close, () => browser.close());
+      // A browser that has just started keeps the cores busy for a few seconds.
+      await browser.newPage();
+      await setTimeout(5000);
       return { browser, url: server.url };
     });
   }
