@@ -35,7 +35,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("contours", type=Path, help="the folder that `quality contours` wrote")
     parser.add_argument("labels", type=Path, help="a folder of ID_N.png")
-    parser.add_argument("--thresholds", type=float, nargs="+", default=[0.2, 0.25])
+    parser.add_argument("--thresholds", type=float, nargs="+", default=[0.22])
     args = parser.parse_args()
 
     with ProcessPoolExecutor() as pool:
