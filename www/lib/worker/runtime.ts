@@ -14,6 +14,12 @@ export let memory: WebAssembly.Memory;
 /** Without shared memory, work pauses this often to hear whether it has been cancelled. */
 const SLICE_MS = 50;
 
+/**
+ * Room for a picture at the default working size, taken at once. Grown piecemeal, the heap's peak
+ * depends on how the threads' allocations happen to interleave, and creeps up over many pictures.
+ */
+const FIRST_HEAP_BYTES = 24 * 2 ** 20;
+
 let weightsUrl: string;
 let weights: Promise<void> | undefined;
 let call = newCall();
@@ -34,7 +40,9 @@ export function reply(message: Reply, transfer: Transferable[] = []): void {
 export async function start(module: WebAssembly.Module, threads: number, url: string) {
   weightsUrl = url;
   if (threads === 1) wasm = plain as unknown as typeof threaded;
-  ({ memory } = await wasm.default({ module_or_path: module }));
+  const exports = await wasm.default({ module_or_path: module });
+  ({ memory } = exports);
+  exports.__wbindgen_free(exports.__wbindgen_malloc(FIRST_HEAP_BYTES, 1), FIRST_HEAP_BYTES, 1);
   wasm.setUp(announce);
   if (threads > 1) await wasm.initThreadPool(threads);
 }
