@@ -5,10 +5,13 @@
 //! group costs the same however many layers there are. Only a group on which the layers have
 //! disagreed gets a *slot*, with one union-find entry for each layer.
 
+use std::hint::black_box;
+
 use rayon::prelude::*;
 
-use super::graph::{Graph, STEPS_PER_UNIT};
+use super::graph::{Edge, Graph};
 use super::stack::Stack;
+use super::weights::STEPS_PER_UNIT;
 use crate::error::Result;
 use crate::progress::Progress;
 use crate::regions::{Partition, UnionFind};
@@ -105,35 +108,49 @@ impl Forest {
     }
 
     /// Offers every edge, lightest first.
-    ///
-    /// Most lie inside a group. They are sifted out a batch at a time with no branch, so that the
-    /// processor can wait for many loads at once.
     fn offer_all(&mut self, graph: &Graph) {
-        const BATCH: usize = 256;
-        let (mut batch, mut count) = ([([0; 2], 0); BATCH], 0);
-        let offer = |forest: &mut Self, edges: &[([u32; 2], u32)]| {
-            edges.iter().for_each(|&(ends, weight)| forest.offer(ends, weight, least_kappa));
-        };
-        graph.for_each_edge(|ends, weight| {
-            batch[count % BATCH] = (ends, weight);
-            count +=
-                usize::from(self.groups.grandparent(ends[0]) != self.groups.grandparent(ends[1]));
-            if count == BATCH {
-                offer(self, &batch);
-                count = 0;
+        graph.for_each_batch(|batch| {
+            for &Edge { ends, weight } in self.sift(batch) {
+                self.offer(ends, weight, least_kappa);
             }
         });
-        offer(self, &batch[..count]);
     }
 
-    /// Merges across an edge in every layer, or keeps it for [`finish`](Self::finish).
-    #[inline]
-    pub fn decide(&mut self, ends: [u32; 2], merges: bool) {
-        if merges {
-            self.offer(ends, 0, |_, _, _| 0);
-        } else {
-            self.refused.push(ends);
+    /// Drops the edges that are seen to lie inside a group, which most do.
+    ///
+    /// Edges come in no order in memory, so waiting for it is most of the work. No loop here has a
+    /// branch, or a store whose address waits for memory, so the processor can fetch many at once.
+    #[inline(never)]
+    fn sift<'a>(&mut self, batch: &'a mut [Edge]) -> &'a [Edge] {
+        for edge in &mut *batch {
+            edge.ends = edge.ends.map(|end| self.groups.climb(end));
         }
+        let mut kept = 0;
+        for index in 0..batch.len() {
+            let edge = batch[index];
+            batch[kept] = edge;
+            kept += usize::from(edge.ends[0] != edge.ends[1]);
+        }
+        // Wasm has no instruction that prefetches.
+        let size = |end: u32| self.trees[end as usize].size;
+        black_box(batch[..kept].iter().fold(0, |all, e| all | size(e.ends[0]) | size(e.ends[1])));
+        &batch[..kept]
+    }
+
+    /// Joins in every layer the ends of each edge that `merges`, and keeps the other edges for
+    /// [`finish`](Self::finish).
+    pub fn decide_all(&mut self, graph: &Graph, merges: impl Fn([u32; 2]) -> bool) {
+        graph.for_each_batch(|batch| {
+            // Sifting moves the ends, so the verdict is taken first, in the place of the weight.
+            batch.iter_mut().for_each(|edge| edge.weight = merges(edge.ends).into());
+            for &Edge { ends, weight: merges } in self.sift(batch) {
+                if merges == 0 {
+                    self.refused.push(ends);
+                } else {
+                    self.offer(ends, 0, |_, _, _| 0);
+                }
+            }
+        });
     }
 
     fn offer_in_doubt(

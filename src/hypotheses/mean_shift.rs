@@ -184,9 +184,9 @@ pub fn stack(
         let (modes, mode_of) =
             dispatch!(Level::baseline(), simd => cloud.modes(simd, bandwidth as f32));
         let mut forest = Forest::new(graph, &[0.0]);
-        graph.for_each_edge(|ends, _| {
+        forest.decide_all(graph, |ends| {
             let [a, b] = ends.map(|end| &modes[mode_of[end as usize] as usize]);
-            forest.decide(ends, squared(a, b) <= (bandwidth as f32 / 2.0).powi(2));
+            squared(a, b) <= (bandwidth as f32 / 2.0).powi(2)
         });
         Ok(forest.finish(min_size))
     };

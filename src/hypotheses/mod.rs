@@ -9,6 +9,7 @@ mod merge;
 mod replay;
 mod stack;
 mod volume;
+mod weights;
 
 pub use graph::{Graph, GraphOptions, Nodes};
 pub use linkage::Linkage;

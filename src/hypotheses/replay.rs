@@ -1,11 +1,10 @@
 //! One Felzenszwalb run, stopped part of the way, for teaching.
 
-use std::ops::ControlFlow;
-
 use serde::Serialize;
 
 use super::felzenszwalb::{Forest, kappa_steps, least_kappa};
-use super::graph::{Graph, STEPS_PER_UNIT};
+use super::graph::{Edge, Graph};
+use super::weights::STEPS_PER_UNIT;
 use crate::raster::Plane;
 
 /// One side of a merge test.
@@ -52,19 +51,23 @@ pub struct Replay {
 /// Runs through the first `edges` edges, and on to the next that lies between two components.
 pub fn replay(graph: &Graph, width: usize, kappa: f64, edges: usize) -> Replay {
     let mut forest = Forest::new(graph, &[kappa]);
-    let mut edge = 0;
-    let stop = graph.try_for_each_edge(|ends, weight| {
-        if edge >= edges && forest.groups.find(ends[0]) != forest.groups.find(ends[1]) {
-            return ControlFlow::Break((ends, weight));
+    let (mut edge, mut stop) = (0, None);
+    graph.for_each_batch(|batch| {
+        for &mut Edge { ends, weight } in batch {
+            if edge >= edges && forest.groups.find(ends[0]) != forest.groups.find(ends[1]) {
+                stop.get_or_insert((ends, weight));
+            }
+            if stop.is_some() {
+                break;
+            }
+            forest.offer(ends, weight, least_kappa);
+            edge += 1;
         }
-        forest.offer(ends, weight, least_kappa);
-        edge += 1;
-        ControlFlow::Continue(())
     });
 
     let ids: Vec<u32> =
         (0..graph.node_count() as u32).map(|node| forest.groups.find(node)).collect();
-    let test = stop.break_value().map(|(ends, weight)| {
+    let test = stop.map(|(ends, weight)| {
         let tree = |node: u32| forest.trees[ids[node as usize] as usize];
         let side = |node: u32| {
             let (size, internal) = (tree(node).size, tree(node).internal as f32 / STEPS_PER_UNIT);

@@ -61,18 +61,18 @@ impl UnionFind {
         Self { parents: (0..items as u32).collect() }
     }
 
-    /// An item of the same set, and most often its root.
+    /// An item of the same set, and most often its root. It takes no branch.
     #[inline]
-    pub fn grandparent(&self, item: u32) -> u32 {
-        self.parents[self.parents[item as usize] as usize]
+    pub fn climb(&mut self, item: u32) -> u32 {
+        let above = self.parents[self.parents[item as usize] as usize];
+        self.parents[item as usize] = above;
+        above
     }
 
     /// The root of an item's set.
     #[inline]
     pub fn find(&mut self, item: u32) -> u32 {
-        // Most items are at most two steps from their root, and taking both steps without a
-        // test is cheaper than a branch that cannot be predicted.
-        let mut root = self.grandparent(item);
+        let mut root = self.parents[item as usize];
         loop {
             let above = self.parents[root as usize];
             if above == root {
