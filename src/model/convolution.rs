@@ -4,6 +4,8 @@
 //! a dot product of 16-bit pairs, which does four times the work of a float instruction. Sums of
 //! integers are also the same in any order, so every platform gives the same bits.
 
+use std::array::from_fn;
+
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f32x8, i16x8, i16x16, i32x8};
 
@@ -22,7 +24,8 @@ pub struct Convolution {
     pub size: usize,
     pub stride: usize,
     pub depthwise: bool,
-    pub relu: bool,
+    /// The least output: 0 under a ReLU.
+    pub floor: i16,
     /// For each block, its weights in the order in which the kernel reads its inputs.
     pub weights: Vec<PairWeights>,
     /// For each channel, what turns a sum into the output's units.
@@ -37,7 +40,7 @@ impl Convolution {
     pub fn pack(weights: &[i8], channels: usize) -> Vec<PairWeights> {
         let inputs = weights.len() / channels;
         let pairs = |block: &[i8], pair: usize| {
-            std::array::from_fn(|lane| match 2 * pair + lane % 2 {
+            from_fn(|lane| match 2 * pair + lane % 2 {
                 input if input < inputs => block[lane / 2 * inputs + input].into(),
                 _ => 0,
             })
@@ -48,69 +51,126 @@ impl Convolution {
             .collect()
     }
 
-    /// An addend has the output's size, or half of it.
-    pub fn apply(&self, source: &Tensor, addend: Option<&Tensor>) -> Tensor {
+    /// An addend has the output's size, or half of it. The output takes the memory of `spare`.
+    pub fn apply(&self, source: &Tensor, addend: Option<&Tensor>, spare: Tensor) -> Tensor {
         let (width, height) =
             (source.width.div_ceil(self.stride), source.height.div_ceil(self.stride));
         let level = Level::new();
-        Tensor::par_rows(width, height, self.scales.len(), |y, out| {
+        spare.refilled(width, height, self.scales.len(), |y, out| {
             match addend {
                 Some(addend) if (addend.width, addend.height) == (width, height) => {
-                    out.copy_from_slice(addend.row(y))
+                    out[..width * addend.channels].copy_from_slice(addend.row(y))
                 }
                 Some(addend) => addend.doubled_row(y, out),
                 None => {}
             }
-            dispatch!(level, simd => self.row(simd, source, y, out));
+            let first = source.window(y * self.stride, self.size / 2);
+            match (self.depthwise, self.size) {
+                (false, 1) => {
+                    dispatch!(level, simd => self.dense::<_, 1>(simd, source, first, out))
+                }
+                (false, _) => {
+                    dispatch!(level, simd => self.dense::<_, 3>(simd, source, first, out))
+                }
+                (true, _) => dispatch!(level, simd => self.depthwise(simd, source, first, out)),
+            }
         })
     }
 
-    /// Computes a row of the output, which holds the addend to begin with.
+    /// Every output channel reads every input channel. A kernel row's inputs lie side by side.
     #[inline(always)]
-    fn row<S: Simd>(&self, simd: S, source: &Tensor, y: usize, out: &mut [i16]) {
-        let blocks = self.scales.len() / BLOCK;
-        let first = source.window(y * self.stride, self.size / 2);
-        let step = self.stride * source.channels;
-        let taps = self.size * self.size;
-        // Room for a 5×5 kernel, and a last tap, of no weight, to complete its pair.
-        let offsets: [usize; 26] = std::array::from_fn(|tap| {
-            tap % taps / self.size * source.pitch() + tap % self.size * source.channels
-        });
-        let floor = i16x8::splat(simd, if self.relu { 0 } else { i16::MIN });
-        let out = out.as_chunks_mut::<BLOCK>().0;
-
-        for (block, weights) in self.weights.chunks_exact(self.weights.len() / blocks).enumerate() {
-            let scale = f32x8::from_slice(simd, &self.scales[block * BLOCK..][..BLOCK]);
-            let bias = f32x8::from_slice(simd, &self.biases[block * BLOCK..][..BLOCK]);
-            for (tile, out) in out.chunks_mut(TILE * blocks).enumerate() {
-                let start = first + tile * TILE * step;
-                let sums = if self.depthwise {
-                    depthwise(
-                        simd,
-                        &source.values()[start + block * BLOCK..],
-                        step,
-                        &offsets,
-                        weights,
-                    )
-                } else {
-                    dense(
-                        simd,
-                        &source.pairs[start / 2..],
-                        step / 2,
-                        source.pitch() / 2,
-                        self.size,
-                        weights,
-                    )
-                };
-                for (pixel, sum) in sums.into_iter().enumerate() {
-                    let Some(out) = out.get_mut(pixel * blocks + block) else { break };
-                    let mut value = sum.to_float::<f32x8<S>>() * scale + bias;
-                    if self.addend_scale != 0.0 {
-                        let (low, high) = i16x8::load_array_ref(simd, out).widen();
-                        value += low.combine(high).to_float::<f32x8<S>>() * self.addend_scale;
+    fn dense<S: Simd, const SIZE: usize>(
+        &self,
+        simd: S,
+        source: &Tensor,
+        first: usize,
+        out: &mut [i16],
+    ) {
+        let (step, span) = (self.stride * source.channels / 2, SIZE * source.channels / 2);
+        let lines: [_; SIZE] = from_fn(|row| &source.pairs[(first + row * source.pitch()) / 2..]);
+        for (block, weights) in self.weights.chunks_exact(SIZE * span).enumerate() {
+            let weights: [_; SIZE] = from_fn(|row| &weights[row * span..][..span]);
+            self.write_block(
+                simd,
+                block,
+                out,
+                #[inline(always)]
+                |tile| {
+                    let mut sums = [i32x8::splat(simd, 0); TILE];
+                    for (line, weights) in lines.iter().zip(weights) {
+                        let input =
+                            |pixel: usize| &line[(tile * TILE + pixel) * step..][..weights.len()];
+                        let inputs = [input(0), input(1), input(2), input(3)];
+                        for pair in 0..weights.len() {
+                            let weights = i16x16::load_array_ref(simd, &weights[pair]);
+                            for (sum, input) in sums.iter_mut().zip(inputs) {
+                                let both = i32x8::splat(simd, input[pair]).bitcast();
+                                *sum += simd.pairwise_dot_product_i16x16(both, weights);
+                            }
+                        }
                     }
-                    rounded(value).max(floor).store_array(out);
+                    sums
+                },
+            );
+        }
+    }
+
+    /// Each output channel reads its own input channel, two taps at a time.
+    #[inline(always)]
+    fn depthwise<S: Simd>(&self, simd: S, source: &Tensor, first: usize, out: &mut [i16]) {
+        let (blocks, taps) = (source.channels / BLOCK, self.size * self.size);
+        let (step, pitch) = (self.stride * blocks, source.pitch() / BLOCK);
+        // Room for a 5×5 kernel, and a last tap, of no weight, to complete its pair.
+        let offsets: [usize; 26] =
+            from_fn(|tap| tap % taps / self.size * pitch + tap % self.size * blocks);
+        let values = source.values()[first..].as_chunks::<BLOCK>().0;
+        for (block, weights) in self.weights.chunks_exact(taps.div_ceil(2)).enumerate() {
+            self.write_block(
+                simd,
+                block,
+                out,
+                #[inline(always)]
+                |tile| {
+                    let mut sums = [i32x8::splat(simd, 0); TILE];
+                    for (offsets, weights) in offsets.as_chunks::<2>().0.iter().zip(weights) {
+                        let weights = i16x16::load_array_ref(simd, weights);
+                        for (pixel, sum) in sums.iter_mut().enumerate() {
+                            let start = block + (tile * TILE + pixel) * step;
+                            let a = i16x8::load_array_ref(simd, &values[start + offsets[0]]);
+                            let b = i16x8::load_array_ref(simd, &values[start + offsets[1]]);
+                            let both = a.zip_low(b).combine(a.zip_high(b));
+                            *sum += simd.pairwise_dot_product_i16x16(both, weights);
+                        }
+                    }
+                    sums
+                },
+            );
+        }
+    }
+
+    /// Turns each tile's sums into one block of a row of the output, which holds the addend.
+    #[inline(always)]
+    fn write_block<S: Simd>(
+        &self,
+        simd: S,
+        block: usize,
+        out: &mut [i16],
+        sums_of: impl Fn(usize) -> Sums<S>,
+    ) {
+        let blocks = self.scales.len() / BLOCK;
+        let scale = f32x8::from_slice(simd, &self.scales[block * BLOCK..][..BLOCK]);
+        let bias = f32x8::from_slice(simd, &self.biases[block * BLOCK..][..BLOCK]);
+        let (floor, addend_scale) = (i16x8::splat(simd, self.floor), self.addend_scale);
+        let tiles = out.as_chunks_mut::<BLOCK>().0.chunks_exact_mut(TILE * blocks);
+        for (tile, out) in tiles.enumerate() {
+            for (pixel, sum) in sums_of(tile).into_iter().enumerate() {
+                let out = &mut out[pixel * blocks + block];
+                let mut value = sum.to_float::<f32x8<S>>() * scale + bias;
+                if addend_scale.to_bits() != 0 {
+                    let (low, high) = i16x8::load_array_ref(simd, out).widen();
+                    value += low.combine(high).to_float::<f32x8<S>>() * addend_scale;
                 }
+                rounded(value).max(floor).store_array(out);
             }
         }
     }
@@ -123,52 +183,4 @@ fn rounded<S: Simd>(value: f32x8<S>) -> i16x8<S> {
     const SHIFTER: f32 = 12_582_912.0;
     let (low, high) = ((value + SHIFTER).bitcast::<i32x8<S>>() - SHIFTER.to_bits() as i32).split();
     low.saturating_narrow(high)
-}
-
-/// Every output channel reads every input channel. A kernel row's inputs lie side by side.
-#[inline(always)]
-fn dense<S: Simd>(
-    simd: S,
-    pairs: &[i32],
-    step: usize,
-    pitch: usize,
-    size: usize,
-    weights: &[PairWeights],
-) -> Sums<S> {
-    let mut sums = [i32x8::splat(simd, 0); TILE];
-    let span = weights.len() / size;
-    for row in 0..size {
-        let weights = &weights[row * span..][..span];
-        let input = |pixel: usize| &pairs[row * pitch + pixel * step..][..span];
-        let inputs = [input(0), input(1), input(2), input(3)];
-        for pair in 0..span {
-            let weights = i16x16::load_array_ref(simd, &weights[pair]);
-            for pixel in 0..TILE {
-                let both = i32x8::splat(simd, inputs[pixel][pair]).bitcast();
-                sums[pixel] += simd.pairwise_dot_product_i16x16(both, weights);
-            }
-        }
-    }
-    sums
-}
-
-/// Each output channel reads its own input channel, two taps at a time.
-#[inline(always)]
-fn depthwise<S: Simd>(
-    simd: S,
-    values: &[i16],
-    step: usize,
-    offsets: &[usize],
-    weights: &[PairWeights],
-) -> Sums<S> {
-    let mut sums = [i32x8::splat(simd, 0); TILE];
-    for (&[first, second], weights) in offsets.as_chunks().0.iter().zip(weights) {
-        let weights = i16x16::load_array_ref(simd, weights);
-        for (pixel, sum) in sums.iter_mut().enumerate() {
-            let a = i16x8::from_slice(simd, &values[first + pixel * step..][..BLOCK]);
-            let b = i16x8::from_slice(simd, &values[second + pixel * step..][..BLOCK]);
-            *sum += simd.pairwise_dot_product_i16x16(a.zip_low(b).combine(a.zip_high(b)), weights);
-        }
-    }
-    sums
 }

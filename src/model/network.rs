@@ -58,7 +58,7 @@ impl Network {
                 (source as usize, usize::try_from(addend).ok(), stride as usize);
             let (source_channels, source_stride) = shapes.get(source).copied().unwrap_or_default();
             let (depthwise, scale) = (inputs == 1, source_stride * stride.min(2));
-            let fits = matches!((size, stride), (1 | 3 | 5, 1 | 2))
+            let fits = matches!((size, depthwise, stride), (1 | 3, _, 1 | 2) | (5, true, 1 | 2))
                 && scale <= 32
                 && (columns, channels % BLOCK, scales.len()) == (size, 0, 2 * channels)
                 && source_channels == if depthwise { channels } else { inputs }
@@ -79,7 +79,7 @@ impl Network {
                 size,
                 stride,
                 depthwise,
-                relu: relu != 0,
+                floor: if relu == 0 { i16::MIN } else { 0 },
                 weights,
                 scales,
                 biases,
@@ -96,20 +96,21 @@ impl Network {
     /// The strength of contour at each pixel, from 0 to 1, and the embedding.
     pub fn run(&self, picture: &Picture, progress: Progress) -> Result<(Plane<f32>, Embedding)> {
         let (width, height) = picture.size();
-        let mut tensors = vec![Tensor::par_rows(width, height, 4, |y, row| {
+        let mut tensors = vec![Tensor::default().refilled(width, height, 4, |y, row| {
             for (values, pixel) in row.as_chunks_mut::<4>().0.iter_mut().zip(picture.row(y)) {
                 *values = std::array::from_fn(|c| i16::from(pixel[c]) - MEAN[c]);
             }
         })];
-        for (index, layer) in self.layers.iter().enumerate() {
+        let mut spare = Tensor::default();
+        for (index, Layer { convolution, source, addend }) in self.layers.iter().enumerate() {
             progress.check()?;
-            tensors.push(
-                layer.convolution.apply(&tensors[layer.source], layer.addend.map(|a| &tensors[a])),
-            );
-            for read in [layer.source].into_iter().chain(layer.addend) {
+            let memory = std::mem::take(&mut spare);
+            tensors.push(convolution.apply(&tensors[*source], addend.map(|a| &tensors[a]), memory));
+            for read in [*source].into_iter().chain(*addend) {
                 let reads_it = |later: &Layer| later.source == read || later.addend == Some(read);
                 if read != self.embedding && !self.layers[index + 1..].iter().any(reads_it) {
-                    tensors[read] = Tensor::default();
+                    let freed = std::mem::take(&mut tensors[read]);
+                    spare = std::cmp::max_by_key(spare, freed, |tensor| tensor.pairs.len());
                 }
             }
         }

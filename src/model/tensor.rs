@@ -5,7 +5,7 @@ use rayon::prelude::*;
 /// Zeros on every side, so that no kernel needs a case for the edge.
 pub const MARGIN: usize = 2;
 
-/// Pixels that a kernel computes at once. At the end of a row it reads past the margin.
+/// Pixels that a kernel computes at once. At the end of a row it runs on into the margin.
 pub const TILE: usize = 4;
 
 #[derive(Default)]
@@ -18,20 +18,37 @@ pub struct Tensor {
 }
 
 impl Tensor {
-    /// Calls `fill(y, row)` for each row, in parallel. `channels` is even.
-    pub fn par_rows(
+    /// A tensor in the memory of this one, which it need not clear or fetch from the system.
+    ///
+    /// It calls `fill(y, row)` for each row, in parallel. A row is whole tiles long, and what is
+    /// written past the width is dropped. `channels` is a multiple of 4.
+    pub fn refilled(
+        self,
         width: usize,
         height: usize,
         channels: usize,
         fill: impl Fn(usize, &mut [i16]) + Sync,
     ) -> Self {
-        let pitch = (width + 2 * MARGIN) * channels;
-        let mut pairs = vec![0; (pitch * (height + 2 * MARGIN) + 2 * TILE * channels) / 2];
-        let rows = bytemuck::cast_slice_mut(&mut pairs)[MARGIN * pitch..][..height * pitch]
-            .par_chunks_mut(pitch);
-        rows.enumerate()
-            .for_each(|(y, row)| fill(y, &mut row[MARGIN * channels..][..width * channels]));
-        Self { width, height, channels, pairs }
+        let mut tensor = Self { width, height, channels, pairs: self.pairs };
+        let (pitch, length) = (tensor.pitch(), Self::length(width, height, channels));
+        if tensor.pairs.len() < length {
+            tensor.pairs = vec![0; length];
+        }
+        let values = bytemuck::cast_slice_mut(&mut tensor.pairs[..length]);
+        let (above, values) = values.split_at_mut(MARGIN * (pitch + channels));
+        let (rows, below) = values.split_at_mut(height * pitch);
+        above.fill(0);
+        below.fill(0);
+        rows.par_chunks_mut(pitch).enumerate().for_each(|(y, row)| {
+            fill(y, &mut row[..width.next_multiple_of(TILE) * channels]);
+            row[width * channels..].fill(0);
+        });
+        tensor
+    }
+
+    /// The `pairs` that a tensor needs.
+    pub fn length(width: usize, height: usize, channels: usize) -> usize {
+        ((width + 2 * MARGIN) * (height + 2 * MARGIN) + 2 * TILE) * channels / 2
     }
 
     pub fn values(&self) -> &[i16] {
