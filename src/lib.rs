@@ -23,6 +23,7 @@ mod hypotheses;
 mod metrics;
 mod model;
 mod options;
+mod parallel;
 mod pipeline;
 mod postprocess;
 mod preprocess;

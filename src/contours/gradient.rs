@@ -2,11 +2,8 @@
 
 use std::array::from_fn;
 
-use crate::preprocess::{blur_octave, to_lab};
+use crate::preprocess::{blur_octave, stress_chroma, to_lab};
 use crate::raster::{Colour, Picture, Plane};
-
-/// Shading changes lightness inside an object more than it changes chroma.
-const CHROMA: f32 = 3.0;
 
 /// Texture is the root of the finest slope of lightness, times this.
 const TEXTURE: f32 = 12.0;
@@ -39,7 +36,7 @@ fn squared_slopes(colours: &Plane<Colour>) -> Plane<Colour> {
 /// A contour is strong where the slopes stand out from those around it.
 pub fn detect(picture: &Picture) -> Plane<f32> {
     // The fourth lane will hold texture.
-    let mut colours = to_lab(picture).map(|&[l, a, b, _]| [l, CHROMA * a, CHROMA * b, 0.0]);
+    let mut colours = to_lab(picture).map(|&lab| stress_chroma(lab));
     // The sum of slopes over the octaves, and the finest one's part in it.
     let mut sums = picture.map(|_| [0.0; 4]);
     for (octave, (weight, texture)) in OCTAVES.into_iter().enumerate() {

@@ -3,15 +3,13 @@
 //! No feature names a layer or a kernel, so the cost serves any volume, and a segment that
 //! several layers share is described once.
 
-use std::array::from_fn;
-
 use libm::logf;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::CostTable;
 use crate::hypotheses::{Layer, Volume};
-use crate::regions::{Border, Region, distance};
+use crate::regions::{Border, Region, add, distance};
 
 /// The number of features of a segment.
 pub const SEGMENT_FEATURES: usize = 32;
@@ -72,10 +70,6 @@ struct Surroundings {
     most_alike: f32,
     /// Summed over pixels and layers: how much larger, smaller and how alike in size the pixel's segment is there.
     growth: [f32; 3],
-}
-
-fn add<const N: usize>(sums: &mut [f32; N], values: [f32; N]) {
-    *sums = from_fn(|i| sums[i] + values[i]);
 }
 
 /// Measures the segments of one layer for which `wanted` is true.

@@ -89,7 +89,7 @@ impl Forest {
     }
 
     /// Merges across an edge in each layer whose κ is at least what `demand` asks.
-    #[inline]
+    #[inline(always)]
     pub fn offer(&mut self, ends: [u32; 2], weight: u32, demand: impl Fn(Tree, Tree, u32) -> u64) {
         let (a, b) = (self.groups.find(ends[0]), self.groups.find(ends[1]));
         if a == b {

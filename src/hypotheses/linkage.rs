@@ -1,6 +1,7 @@
 //! What the `merge` kernel takes for the strength of a border.
 
 use crate::options::choices;
+use crate::preprocess::stress_chroma;
 use crate::regions::{Border, Region, distance};
 
 choices! {
@@ -29,9 +30,7 @@ impl Linkage {
 }
 
 fn by_colour(a: &Region, b: &Region, border: &Border) -> f32 {
-    // Shading changes lightness inside an object more than it changes chroma.
-    let weighted = |[l, a, b, _]: [f32; 4]| [l, 3.0 * a, 3.0 * b];
-    let colour = distance(weighted(a.mean_colour()), weighted(b.mean_colour()));
+    let colour = distance(stress_chroma(a.mean_colour()), stress_chroma(b.mean_colour()));
     let texture = distance(a.colour_spread(), b.colour_spread());
     let smallness = 1000.0 / a.size as f32 + 1000.0 / b.size as f32;
     (0.6 * border.mean_contour() + 0.0015 * colour + 0.0025 * texture)

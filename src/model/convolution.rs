@@ -39,22 +39,29 @@ impl Convolution {
     /// Rearranges each output channel's row of weights as the kernels read them.
     pub fn pack(weights: &[i8], channels: usize) -> Vec<PairWeights> {
         let inputs = weights.len() / channels;
-        let pairs = |block: &[i8], pair: usize| {
-            from_fn(|lane| match 2 * pair + lane % 2 {
-                input if input < inputs => block[lane / 2 * inputs + input].into(),
-                _ => 0,
-            })
-        };
-        let blocks = weights.chunks(BLOCK * inputs);
-        blocks
-            .flat_map(|block| (0..inputs.div_ceil(2)).map(move |pair| pairs(block, pair)))
-            .collect()
+        let mut packed = vec![[0; 2 * BLOCK]; channels / BLOCK * inputs.div_ceil(2)];
+        let blocks =
+            packed.chunks_exact_mut(inputs.div_ceil(2)).zip(weights.chunks(BLOCK * inputs));
+        for (packed, block) in blocks {
+            for (channel, row) in (0..BLOCK).zip(block.chunks_exact(inputs)) {
+                for (input, &weight) in row.iter().enumerate() {
+                    packed[input / 2][2 * channel + input % 2] = weight.into();
+                }
+            }
+        }
+        packed
     }
 
     /// An addend has the output's size, or half of it. The output takes the memory of `spare`.
     pub fn apply(&self, source: &Tensor, addend: Option<&Tensor>, spare: Tensor) -> Tensor {
         let (width, height) =
             (source.width.div_ceil(self.stride), source.height.div_ceil(self.stride));
+        // A function for each, so that a browser can optimise the first that is hot without delay.
+        let row = match (self.depthwise, self.size) {
+            (false, 1) => Self::dense_row::<1>,
+            (false, _) => Self::dense_row::<3>,
+            (true, _) => Self::depthwise_row,
+        };
         let level = Level::new();
         spare.refilled(width, height, self.scales.len(), |y, out| {
             match addend {
@@ -64,17 +71,22 @@ impl Convolution {
                 Some(addend) => addend.doubled_row(y, out),
                 None => {}
             }
-            let first = source.window(y * self.stride, self.size / 2);
-            match (self.depthwise, self.size) {
-                (false, 1) => {
-                    dispatch!(level, simd => self.dense::<_, 1>(simd, source, first, out))
-                }
-                (false, _) => {
-                    dispatch!(level, simd => self.dense::<_, 3>(simd, source, first, out))
-                }
-                (true, _) => dispatch!(level, simd => self.depthwise(simd, source, first, out)),
-            }
+            row(self, level, source, source.window(y * self.stride, self.size / 2), out);
         })
+    }
+
+    fn dense_row<const SIZE: usize>(
+        &self,
+        level: Level,
+        source: &Tensor,
+        first: usize,
+        out: &mut [i16],
+    ) {
+        dispatch!(level, simd => self.dense::<_, SIZE>(simd, source, first, out));
+    }
+
+    fn depthwise_row(&self, level: Level, source: &Tensor, first: usize, out: &mut [i16]) {
+        dispatch!(level, simd => self.depthwise(simd, source, first, out));
     }
 
     /// Every output channel reads every input channel. A kernel row's inputs lie side by side.

@@ -1,6 +1,6 @@
 //! The network's activations: 16-bit integers, channel by channel within each pixel.
 
-use rayon::prelude::*;
+use crate::parallel::for_each_chunk;
 
 /// Zeros on every side, so that no kernel needs a case for the edge.
 pub const MARGIN: usize = 2;
@@ -30,25 +30,21 @@ impl Tensor {
         fill: impl Fn(usize, &mut [i16]) + Sync,
     ) -> Self {
         let mut tensor = Self { width, height, channels, pairs: self.pairs };
-        let (pitch, length) = (tensor.pitch(), Self::length(width, height, channels));
+        let pitch = tensor.pitch();
+        let length = (pitch * (height + 2 * MARGIN) + 2 * TILE * channels) / 2;
         if tensor.pairs.len() < length {
             tensor.pairs = vec![0; length];
         }
-        let values = bytemuck::cast_slice_mut(&mut tensor.pairs[..length]);
+        let values: &mut [i16] = bytemuck::cast_slice_mut(&mut tensor.pairs[..length]);
         let (above, values) = values.split_at_mut(MARGIN * (pitch + channels));
         let (rows, below) = values.split_at_mut(height * pitch);
         above.fill(0);
         below.fill(0);
-        rows.par_chunks_mut(pitch).enumerate().for_each(|(y, row)| {
+        for_each_chunk(rows, pitch, 1, &|y, row| {
             fill(y, &mut row[..width.next_multiple_of(TILE) * channels]);
             row[width * channels..].fill(0);
         });
         tensor
-    }
-
-    /// The `pairs` that a tensor needs.
-    pub fn length(width: usize, height: usize, channels: usize) -> usize {
-        ((width + 2 * MARGIN) * (height + 2 * MARGIN) + 2 * TILE) * channels / 2
     }
 
     pub fn values(&self) -> &[i16] {
@@ -70,7 +66,7 @@ impl Tensor {
     }
 
     /// Writes row `y` of this tensor at twice its size: sample i lands on 2i, with means between.
-    #[inline(always)]
+    #[inline(never)]
     pub fn doubled_row(&self, y: usize, out: &mut [i16]) {
         let mean = |a: [i16; 8], b: [i16; 8]| {
             std::array::from_fn(|i| (a[i] >> 1) + (b[i] >> 1) + (a[i] & 1))
@@ -90,6 +86,22 @@ impl Tensor {
                 }
                 here = next;
             }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_tensor_in_used_memory_is_the_same_as_a_new_one() {
+        for width in 1..10 {
+            let refill = |old: Tensor| old.refilled(width, 3, 8, |_, row| row.fill(1));
+            let used = Tensor { pairs: vec![-1; 1000], ..Tensor::default() };
+            let new = refill(Tensor::default());
+            assert_eq!(refill(used).pairs[..new.pairs.len()], new.pairs);
+            assert_eq!(new.values().iter().sum::<i16>(), 3 * 8 * width as i16);
         }
     }
 }

@@ -9,6 +9,7 @@ use crate::costs::{self, Agreement, Cost, DataTerm, Features, Histogram, Term};
 use crate::error::{Result, bail};
 use crate::fusion::{self, Fusion};
 use crate::hypotheses::{self, Graph, Kernel, Nodes, Replay, Volume};
+use crate::parallel;
 use crate::postprocess::{self, Regions};
 use crate::preprocess;
 use crate::progress::{Progress, Stage};
@@ -37,10 +38,10 @@ fn evidence<'a>(colours: &'a Plane<Colour>, contours: &'a Contours) -> Evidence<
 }
 
 impl Run<'_> {
-    /// Announces a stage and runs it inside the pool, where handing out work needs no waking.
+    /// Announces a stage and runs it inside the pool.
     fn stage<T: Send>(&self, stage: Stage, work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
         self.progress.begin(stage)?;
-        rayon::scope(|_| work())
+        parallel::on_pool(work)
     }
 
     fn keep<T>(
@@ -203,7 +204,7 @@ impl Run<'_> {
         let Session { picture, options, .. } = &*self.session;
         self.stage(Stage::Labels, || {
             let labels = volume.atoms.map(|&atom| label_of_atom[atom as usize].saturating_add(1));
-            postprocess::fit(labels, &working, picture, options.fit, self.progress)
+            postprocess::fit(&labels, &working, picture, options.fit, self.progress)
         })
     }
 
@@ -212,7 +213,7 @@ impl Run<'_> {
         let (atoms, working) = (self.volume()?.atoms.map(|atom| atom + 1), self.working()?);
         let Session { picture, options, .. } = &*self.session;
         self.stage(Stage::Labels, || {
-            postprocess::enlarged(atoms, &working, picture, options.fit, self.progress)
+            postprocess::enlarged(&atoms, &working, picture, options.fit, self.progress)
         })
     }
 

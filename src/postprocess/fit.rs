@@ -1,19 +1,16 @@
 //! Fitting borders found at the working size to the full-size picture.
 //!
-//! Near a border, the working pixels around each full-size pixel vote for their labels, the more
-//! the nearer and the more alike in colour they are (joint bilateral upsampling).
+//! Near a border, the working pixels around each full-size pixel vote for its label.
 
-use std::array::from_fn;
+use fearless_simd::{Level, dispatch};
 
-use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, f32x4, i32x4, u32x4};
-
+use super::ballot::{Voters, marked};
 use super::number::numbered;
 use crate::error::Result;
 use crate::options::options;
-use crate::preprocess::over_grey;
 use crate::progress::Progress;
 use crate::raster::{LabelMap, Picture, Plane};
+use crate::regions::{Components, runs};
 
 options! {
     FitOptions for Labels {
@@ -21,115 +18,6 @@ options! {
         /// picture that is larger than the working size.
         snap as "snap": bool = true;
     }
-}
-
-const RADIUS: usize = 2;
-const SIDE: usize = 2 * RADIUS + 1;
-
-/// The 25 voters, and three of no weight to fill the last vector.
-const VOTERS: usize = 28;
-
-/// The distance, in working pixels, at which a vote counts for nothing.
-const REACH: f32 = 3.2;
-
-/// The difference in RGB at which a vote counts for a quarter.
-const COLOUR_SCALE: f32 = 30.0;
-
-/// How many times less a voter on a border counts: its label may be wrong and its colour mixed.
-const DOUBT: u8 = 7;
-
-/// The working pixels around one, four to a vector.
-struct Ballot<S: Simd> {
-    simd: S,
-    labels: [u32; VOTERS],
-    /// Red, green, blue and trust.
-    vectors: [[f32x4<S>; 4]; VOTERS / 4],
-}
-
-impl<S: Simd> Ballot<S> {
-    /// `voters` is the working picture with trust in the place of alpha.
-    #[inline(always)]
-    fn around(
-        simd: S,
-        x: usize,
-        rows: [usize; SIDE],
-        labels: &Plane<u32>,
-        voters: &Plane<[u8; 4]>,
-    ) -> Self {
-        let (mut own_labels, mut packed) = ([labels.row(rows[RADIUS])[x]; VOTERS], [0; VOTERS]);
-        let columns = neighbours(x, labels.width());
-        for (dy, y) in rows.into_iter().enumerate() {
-            let (labels, voters) = (labels.row(y), voters.row(y));
-            for (dx, x) in columns.into_iter().enumerate() {
-                (own_labels[dy * SIDE + dx], packed[dy * SIDE + dx]) =
-                    (labels[x], i32::from_le_bytes(voters[x]));
-            }
-        }
-        let mut vectors = [[f32x4::splat(simd, 0.0); 4]; VOTERS / 4];
-        for (channels, packed) in vectors.iter_mut().zip(packed.as_chunks().0) {
-            for (byte, channel) in channels.iter_mut().enumerate() {
-                *channel =
-                    ((i32x4::load_array_ref(simd, packed) >> (8 * byte as u32)) & 255).to_float();
-            }
-        }
-        Self { simd, labels: own_labels, vectors }
-    }
-
-    /// `offset` is the pixel's place relative to the middle voter, in working pixels.
-    #[inline(always)]
-    fn winner(&self, pixel: [u8; 4], offset: [f32; 2]) -> u32 {
-        const PLACES: [[f32; VOTERS]; 2] = [places(1), places(SIDE)];
-        let (simd, colour) = (self.simd, over_grey(pixel).map(f32::from));
-        let zero = f32x4::splat(simd, 0.0);
-        let square = |lanes: f32x4<S>| lanes * lanes;
-        let mut votes = [zero; VOTERS / 4];
-        for (index, &[red, green, blue, trust]) in self.vectors.iter().enumerate() {
-            let apart = |axis: usize| {
-                square(f32x4::from_slice(simd, &PLACES[axis][4 * index..][..4]) - offset[axis])
-            };
-            let near = ((apart(0) + apart(1)) * -REACH.powi(-2) + 1.0).max(zero);
-            let difference =
-                square(red - colour[0]) + square(green - colour[1]) + square(blue - colour[2]);
-            votes[index] = trust * square(near / (difference * COLOUR_SCALE.powi(-2) + 1.0));
-        }
-        // The votes for a label, and for all the others.
-        let tally = |label: u32| {
-            let mut sums = [zero; 2];
-            for (&votes, labels) in votes.iter().zip(self.labels.as_chunks().0) {
-                let its = u32x4::load_array_ref(simd, labels).simd_eq(label).select(votes, zero);
-                sums = [sums[0] + its, sums[1] + (votes - its)];
-            }
-            sums.map(|lanes| (lanes[0] + lanes[1]) + (lanes[2] + lanes[3]))
-        };
-        let own = self.labels[RADIUS * SIDE + RADIUS];
-        let (mut best, [mut most, mut others]) = (own, tally(own));
-        for &label in &self.labels {
-            if most >= others {
-                break;
-            }
-            if label != own && label != best {
-                let [votes, rest] = tally(label);
-                if votes > most {
-                    (best, most, others) = (label, votes, rest);
-                }
-            }
-        }
-        best
-    }
-}
-
-/// Each voter's column (`step` 1) or row (`step` 5), relative to the middle.
-const fn places(step: usize) -> [f32; VOTERS] {
-    let (mut places, mut voter) = ([0.0; VOTERS], 0);
-    while voter < VOTERS {
-        places[voter] = (voter / step % SIDE) as f32 - RADIUS as f32;
-        voter += 1;
-    }
-    places
-}
-
-fn neighbours(at: usize, length: usize) -> [usize; SIDE] {
-    from_fn(|d| (at + d).saturating_sub(RADIUS).min(length - 1))
 }
 
 /// The working pixel in which a full-size pixel's centre lies, and how far from its centre.
@@ -144,89 +32,122 @@ fn on_border(labels: &Plane<u32>) -> Plane<bool> {
     Plane::par_rows(width, height, |y, row| {
         let [above, here, below] =
             [y.saturating_sub(1), y, (y + 1).min(height - 1)].map(|y| labels.row(y));
-        for (start, others) in [(0, above), (0, below), (0, &here[1..]), (1, here)] {
-            let pairs = here[start..].iter().zip(others);
-            row[start..].iter_mut().zip(pairs).for_each(|(border, (a, b))| *border |= a != b);
+        for (span, label) in runs(here) {
+            row[span.start] |= span.start > 0;
+            row[span.end - 1] |= span.end < width;
+            for others in [above, below] {
+                for (part, _) in runs(&others[span.clone()]).filter(|run| run.1 != label) {
+                    row[span.start..][part].fill(true);
+                }
+            }
         }
     })
 }
 
-fn voted(
-    labels: &Plane<u32>,
-    working: &Picture,
-    picture: &Picture,
-    progress: Progress,
-) -> Plane<u32> {
-    let ((width, height), (full_width, full_height)) = (labels.size(), picture.size());
-    let border = on_border(labels);
-    let voter = |(&[r, g, b, alpha], &border): (&[u8; 4], &bool)| {
-        [r, g, b, if border { alpha / DOUBT } else { alpha }]
-    };
-    let voters = Plane::from_rows(width, working.iter().zip(border.iter()).map(voter).collect());
-    let across: Vec<f32> = (0..full_width).map(|x| locate(x, full_width, width).1).collect();
-    // The first full-size column of each working column.
-    let starts: Vec<usize> = (0..=width as u64)
-        .map(|x| (2 * x * full_width as u64 + width as u64 - 1) / (2 * width as u64))
-        .map(|x| x as usize)
-        .collect();
+/// Gives the rows of a labelling at the picture's size.
+struct Enlarger<'a> {
+    labels: &'a Plane<u32>,
+    picture: &'a Picture,
+    /// The first full-size column of each working column.
+    starts: Vec<usize>,
+    /// How far each full-size column lies from the middle of its working column.
+    across: Vec<f32>,
+    /// The pixels on a border, and the voters. None if borders stay where they are.
+    election: Option<(Plane<bool>, Voters)>,
+    progress: Progress<'a>,
+}
 
-    Plane::par_rows(full_width, full_height, |full_y, row| {
-        if progress.check().is_err() {
+impl<'a> Enlarger<'a> {
+    fn new(
+        labels: &'a Plane<u32>,
+        working: &Picture,
+        picture: &'a Picture,
+        options: FitOptions,
+        progress: Progress<'a>,
+    ) -> Self {
+        let (width, full_width) = (labels.width(), picture.width());
+        let start = |x: u64| (2 * x * full_width as u64 + width as u64 - 1) / (2 * width as u64);
+        let election = (options.snap || working.size() != picture.size()).then(|| {
+            let border = on_border(labels);
+            let voters = Voters::new(labels, &border, working);
+            (border, voters)
+        });
+        Self {
+            labels,
+            picture,
+            starts: (0..=width as u64).map(|x| start(x) as usize).collect(),
+            across: (0..full_width).map(|x| locate(x, full_width, width).1).collect(),
+            election,
+            progress,
+        }
+    }
+
+    /// Writes a row, with 0 where the picture is fully transparent. Once cancelled, it does nothing.
+    fn fill(&self, full_y: usize, row: &mut [u32]) {
+        if self.progress.check().is_err() {
             return;
         }
-        let (y, down) = locate(full_y, full_height, height);
-        let rows = neighbours(y, height);
-        let [above, here, below] = [rows[RADIUS - 1], y, rows[RADIUS + 1]].map(|y| border.row(y));
-        for (span, label) in crate::regions::runs(labels.row(y)) {
+        let Self { labels, picture, starts, across, .. } = self;
+        let (y, down) = locate(full_y, picture.height(), labels.height());
+        for (span, label) in runs(labels.row(y)) {
             row[starts[span.start]..starts[span.end]].fill(label);
         }
-        let mut near: Vec<bool> =
-            above.iter().zip(below).zip(here).map(|((a, b), h)| a | b | h).collect();
-        near[1..].iter_mut().zip(here).for_each(|(near, left)| *near |= left);
-        near.iter_mut().zip(&here[1..]).for_each(|(near, right)| *near |= right);
         let pixels = picture.row(full_y);
-        dispatch!(Level::baseline(), simd => {
-            for x in (0..width).filter(|&x| near[x]) {
-                let ballot = Ballot::around(simd, x, rows, labels, &voters);
-                for full_x in starts[x]..starts[x + 1] {
-                    row[full_x] = ballot.winner(pixels[full_x], [across[full_x], down]);
+        if let Some((border, voters)) = &self.election {
+            let (near, voters) = (beside(border, y), voters.for_row(y, down));
+            dispatch!(Level::baseline(), simd => {
+                for x in marked(&near) {
+                    let ballot = voters.ballot(simd, x);
+                    for full_x in starts[x]..starts[x + 1] {
+                        row[full_x] = ballot.winner(pixels[full_x], across[full_x]);
+                    }
                 }
-            }
-        });
-    })
+            });
+        }
+        for (label, &pixel) in row.iter_mut().zip(pixels) {
+            *label = if u32::from_le_bytes(pixel) >> 24 == 0 { 0 } else { *label };
+        }
+    }
+}
+
+/// Whether each pixel of row `y`, or a 4-neighbour of it, is marked.
+fn beside(marks: &Plane<bool>, y: usize) -> Vec<bool> {
+    let [above, here, below] =
+        [y.saturating_sub(1), y, (y + 1).min(marks.height() - 1)].map(|y| marks.row(y));
+    let mut near: Vec<bool> =
+        above.iter().zip(below).zip(here).map(|((a, b), h)| a | b | h).collect();
+    near[1..].iter_mut().zip(here).for_each(|(near, left)| *near |= left);
+    near.iter_mut().zip(&here[1..]).for_each(|(near, right)| *near |= right);
+    near
 }
 
 /// Carries labels of the working picture over to the whole one, with 0 where that is fully
 /// transparent. No label is 0 to begin with.
 pub fn enlarged(
-    labels: Plane<u32>,
+    labels: &Plane<u32>,
     working: &Picture,
     picture: &Picture,
     options: FitOptions,
     progress: Progress,
 ) -> Result<Plane<u32>> {
-    let mut full = if options.snap || working.size() != picture.size() {
-        voted(&labels, working, picture, progress)
-    } else {
-        labels
-    };
-    progress.check()?;
-    for (label, pixel) in full.values_mut().iter_mut().zip(picture.iter()) {
-        *label = if pixel[3] == 0 { 0 } else { *label };
-    }
-    Ok(full)
+    let enlarger = Enlarger::new(labels, working, picture, options, progress);
+    let full = Plane::par_rows(picture.width(), picture.height(), |y, row| enlarger.fill(y, row));
+    progress.check().map(|()| full)
 }
 
 /// Turns labels of the working picture, none of them 0, into numbered regions of the whole one.
 pub fn fit(
-    labels: Plane<u32>,
+    labels: &Plane<u32>,
     working: &Picture,
     picture: &Picture,
     options: FitOptions,
     progress: Progress,
 ) -> Result<LabelMap> {
-    let zoom = (picture.len() as f32 / working.len() as f32).sqrt();
-    Ok(numbered(enlarged(labels, working, picture, options, progress)?, zoom))
+    let enlarger = Enlarger::new(labels, working, picture, options, progress);
+    let components = Components::of_rows(picture.size(), &|y, row| enlarger.fill(y, row));
+    drop(enlarger);
+    progress.check()?;
+    Ok(numbered(&components, (picture.len() as f32 / working.len() as f32).sqrt()))
 }
 
 #[cfg(test)]
@@ -241,11 +162,20 @@ mod tests {
     }
 
     #[test]
+    fn a_pixel_is_on_a_border_if_one_beside_it_has_another_label() {
+        let labels = Plane::from_rows(4, vec![1, 1, 1, 1, 1, 1, 1, 2, 3, 1, 1, 2]);
+        assert_eq!(
+            *on_border(&labels).map(|&on| u8::from(on)),
+            [0, 0, 0, 1, 1, 0, 1, 1, 1, 1, 1, 1]
+        );
+    }
+
+    #[test]
     fn a_border_one_pixel_out_moves_to_the_change_of_colour() {
         let picture = grey(20, 8, |x, _| x >= 10);
         let labels = Plane::from_fn(20, 8, |x, _| 1 + u32::from(x >= 11));
         let fitted =
-            fit(labels, &picture, &picture, FitOptions { snap: true }, Progress::default())
+            fit(&labels, &picture, &picture, FitOptions { snap: true }, Progress::default())
                 .unwrap();
         assert_eq!(*fitted, Plane::from_fn(20, 8, |x, _| 1 + u32::from(x >= 10)));
     }
@@ -256,7 +186,7 @@ mod tests {
         let working = grey(16, 16, |x, y| light(7 * x + 3, 7 * y + 3));
         let labels = working.map(|pixel| pixel[0].into());
         let fitted = fit(
-            labels,
+            &labels,
             &working,
             &grey(112, 112, light),
             FitOptions { snap: false },

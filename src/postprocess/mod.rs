@@ -1,5 +1,6 @@
 //! From each atom's chosen hypothesis to the final regions, at full size.
 
+mod ballot;
 mod fit;
 mod join;
 mod number;

@@ -1,6 +1,6 @@
 //! The last step: splitting into 4-connected regions, and numbering them.
 
-use crate::raster::{LabelMap, Plane};
+use crate::raster::LabelMap;
 use crate::regions::{Components, UnionFind};
 
 const TRANSPARENT: u32 = 0;
@@ -13,9 +13,8 @@ const CRUMB_WIDTH: f32 = 1.5;
 
 /// Numbers the regions from 1 in order of first appearance, and leaves 0 as it is. `zoom` is the
 /// picture's size over the working size.
-pub fn numbered(mut labels: Plane<u32>, zoom: f32) -> LabelMap {
-    let components = Components::of(&labels);
-    let mut sets = without_crumbs(&components, zoom);
+pub fn numbered(components: &Components, zoom: f32) -> LabelMap {
+    let mut sets = without_crumbs(components, zoom);
 
     let (mut numbers, mut count) = (vec![0; components.pieces.len()], 0);
     for (index, piece) in components.pieces.iter().enumerate() {
@@ -27,8 +26,7 @@ pub fn numbered(mut labels: Plane<u32>, zoom: f32) -> LabelMap {
             numbers[index] = count;
         }
     }
-    components.paint(&mut labels, |piece| numbers[piece as usize]);
-    LabelMap::counted(labels, count)
+    LabelMap::counted(components.paint(&numbers), count)
 }
 
 /// Gives each crumb, which voting or transparency cut off, to the largest piece that it touches.
@@ -67,7 +65,8 @@ mod tests {
 
     #[test]
     fn transparency_splits_a_segment_and_a_crumb_joins_its_neighbour() {
-        let labels = numbered(Plane::from_rows(9, vec![7, 0, 7, 7, 7, 7, 3, 3, 7]), 1.0);
+        let fill = |_, row: &mut [u32]| row.copy_from_slice(&[7, 0, 7, 7, 7, 7, 3, 3, 7]);
+        let labels = numbered(&Components::of_rows((9, 1), &fill), 1.0);
         assert_eq!((labels.labels(), labels.count()), (&[1, 0, 2, 2, 2, 2, 3, 3, 3][..], 3));
     }
 }

@@ -33,13 +33,22 @@ fn filter(colours: &Plane<Colour>, taps: &[f32], step: usize) -> Plane<Colour> {
     })
 }
 
-/// Adds to `out` the lines on both sides at each distance, weighted by that distance's tap.
+/// Sums in `out` the lines on both sides at each distance, weighted by that distance's tap.
 fn convolve<'a>(out: &mut [Colour], taps: &[f32], lines_at: impl Fn(usize) -> [&'a [Colour]; 2]) {
-    for (distance, &tap) in taps.iter().enumerate() {
-        let tap = if distance == 0 { tap / 2.0 } else { tap };
-        let [before, after] = lines_at(distance).map(<[Colour]>::as_flattened);
-        for ((sum, before), after) in out.as_flattened_mut().iter_mut().zip(before).zip(after) {
-            *sum += tap * (before + after);
+    let out = out.as_flattened_mut();
+    let length = out.len();
+    let side = |distance: usize| {
+        let [before, after] = lines_at(distance).map(|line| &line.as_flattened()[..length]);
+        (taps[distance], before, after)
+    };
+    let (tap, middle, _) = side(0);
+    out.iter_mut().zip(middle).for_each(|(sum, value)| *sum = tap * value);
+    // Two distances at a time, which halves the passes over `out`.
+    for distance in (1..taps.len()).step_by(2) {
+        let (near, far) = (side(distance), side((distance + 1).min(taps.len() - 1)));
+        let far_tap = taps.get(distance + 1).copied().unwrap_or(0.0);
+        for (x, sum) in (0..length).zip(&mut *out) {
+            *sum = *sum + near.0 * (near.1[x] + near.2[x]) + far_tap * (far.1[x] + far.2[x]);
         }
     }
 }

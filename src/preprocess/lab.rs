@@ -42,6 +42,11 @@ pub fn to_lab(picture: &Picture) -> Plane<Colour> {
     })
 }
 
+/// Weighs chroma three times, since shading changes lightness inside an object far more.
+pub fn stress_chroma([lightness, a, b, _]: Colour) -> Colour {
+    [lightness, 3.0 * a, 3.0 * b, 0.0]
+}
+
 /// Stretches each channel to 0–255, or as far as [`MOST_STRETCH`] allows.
 pub fn stretched(mut colours: Plane<Colour>) -> Plane<Colour> {
     let (mut low, mut high) = (colours[0], colours[0]);

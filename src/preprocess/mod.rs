@@ -6,7 +6,7 @@ mod smoother;
 mod working;
 
 pub use gaussian::blur_octave;
-pub use lab::to_lab;
+pub use lab::{stress_chroma, to_lab};
 pub use working::{WorkingOptions, over_grey, working_picture};
 
 use crate::error::Result;

@@ -2,9 +2,8 @@
 
 use std::array::from_fn;
 
-use rayon::prelude::*;
-
 use crate::error::Result;
+use crate::parallel::for_each_chunk;
 use crate::progress::Progress;
 use crate::raster::{Colour, Picture, Plane};
 
@@ -54,7 +53,7 @@ fn solve_columns_into_rows(
     out: &mut Plane<Colour>,
 ) {
     let height = colours.height();
-    out.values_mut().par_chunks_mut(BUNDLE * height).enumerate().for_each(|(bundle, lines)| {
+    for_each_chunk(out.values_mut(), BUNDLE * height, 1, &|bundle, lines| {
         let columns = bundle * BUNDLE..bundle * BUNDLE + lines.len() / height;
         let mut pulls = vec![[0.0; BUNDLE]; height];
         // What the elimination leaves on the diagonal from the rows above, and their sum.

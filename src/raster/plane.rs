@@ -2,9 +2,8 @@
 
 use std::ops::Deref;
 
-use rayon::prelude::*;
-
 use crate::error::{Result, bail};
+use crate::parallel::for_each_chunk;
 
 /// Three channels of about 0–255, and a fourth lane that makes a colour one SIMD vector.
 pub type Colour = [f32; 4];
@@ -54,7 +53,7 @@ impl<T> Plane<T> {
         T: Clone + Default + Send,
     {
         let mut values = vec![T::default(); width * height];
-        values.par_chunks_mut(width).with_min_len(16).enumerate().for_each(|(y, row)| fill(y, row));
+        for_each_chunk(&mut values, width, 16, &fill);
         Self::from_rows(width, values)
     }
 

@@ -30,7 +30,8 @@ impl Picture {
 
     /// Whether no pixel is at all transparent.
     pub fn is_opaque(&self) -> bool {
-        self.rows().all(|row| row.iter().fold(255, |all, pixel| all & pixel[3]) == 255)
+        self.rows()
+            .all(|row| row.iter().fold(!0, |all, &p| all & u32::from_le_bytes(p)) >> 24 == 255)
     }
 
     /// The RGBA of a part at the size `target`. Weighing `by_alpha` keeps hidden colours from

@@ -36,6 +36,7 @@ pub struct Piece {
 
 /// A map's pieces, numbered from 0 in order of first appearance.
 pub struct Components {
+    width: usize,
     runs: Vec<Run>,
     /// The range of `runs` in each row.
     rows: Vec<Range<usize>>,
@@ -44,12 +45,22 @@ pub struct Components {
 }
 
 impl Components {
-    pub fn of(map: &Plane<u32>) -> Self {
-        let mut all = Self { runs: vec![], rows: vec![], piece_of_run: vec![], pieces: vec![] };
-        for row in map.rows() {
-            let first = all.runs.len();
-            all.runs.extend(runs(row).map(|(span, value)| Run { end: span.end as u32, value }));
-            all.rows.push(first..all.runs.len());
+    /// Of the map whose rows `fill(y, row)` writes. The map itself is never held.
+    pub fn of_rows(
+        (width, height): (usize, usize),
+        fill: &(dyn Fn(usize, &mut [u32]) + Sync),
+    ) -> Self {
+        let runs_of = |row: &mut Vec<u32>, y| {
+            fill(y, row);
+            Vec::from_iter(runs(row).map(|(span, value)| Run { end: span.end as u32, value }))
+        };
+        let rows = (0..height).into_par_iter().with_min_len(16);
+        let rows: Vec<_> = rows.map_init(|| vec![0; width], runs_of).collect();
+        let mut all =
+            Self { width, runs: vec![], rows: vec![], piece_of_run: vec![], pieces: vec![] };
+        for row in rows {
+            all.rows.push(all.runs.len()..all.runs.len() + row.len());
+            all.runs.extend(row);
         }
         let mut sets = UnionFind::new(all.runs.len());
         all.for_each_overlap(|above, below, _| {
@@ -101,25 +112,23 @@ impl Components {
         });
     }
 
-    /// Overwrites the map with a value for each piece.
-    pub fn paint(&self, map: &mut Plane<u32>, value_of: impl Fn(u32) -> u32 + Sync) {
-        let width = map.width();
-        let rows = map.values_mut().par_chunks_mut(width).zip(&self.rows).with_min_len(64);
-        rows.for_each(|(row, indices)| {
+    /// The map with a new value for each piece.
+    pub fn paint(&self, values: &[u32]) -> Plane<u32> {
+        Plane::par_rows(self.width, self.rows.len(), |y, row| {
             let mut start = 0;
-            for index in indices.clone() {
+            for index in self.rows[y].clone() {
                 let end = self.runs[index].end as usize;
-                row[start..end].fill(value_of(self.piece_of_run[index]));
+                row[start..end].fill(values[self.piece_of_run[index] as usize]);
                 start = end;
             }
-        });
+        })
     }
 }
 
 /// Renumbers a map by its pieces, and gives the value that each piece had.
 pub fn connected(map: &mut Plane<u32>) -> Vec<u32> {
-    let components = Components::of(map);
-    components.paint(map, |piece| piece);
+    let components = Components::of_rows(map.size(), &|y, row| row.copy_from_slice(map.row(y)));
+    *map = components.paint(&Vec::from_iter(0..components.pieces.len() as u32));
     components.pieces.iter().map(|piece| piece.value).collect()
 }
 

@@ -35,7 +35,8 @@ pub struct Region {
     pub embedding_squares: f32,
 }
 
-fn add<const N: usize>(sums: &mut [f32; N], values: [f32; N]) {
+/// Adds lane by lane.
+pub fn add<const N: usize>(sums: &mut [f32; N], values: [f32; N]) {
     *sums = from_fn(|i| sums[i] + values[i]);
 }
 

@@ -6,6 +6,6 @@ mod merger;
 mod union_find;
 
 pub use components::{Components, connected, runs};
-pub use graph::{Border, EMBEDDING, Embedding, Evidence, Region, RegionGraph, distance};
+pub use graph::{Border, EMBEDDING, Embedding, Evidence, Region, RegionGraph, add, distance};
 pub use merger::Merger;
 pub use union_find::{Partition, UnionFind};

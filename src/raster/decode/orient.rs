@@ -4,10 +4,10 @@
 //! from a phone on one thread, against the cache.
 
 use image::metadata::Orientation;
-use rayon::prelude::*;
 
 use super::zeroed;
 use crate::error::Result;
+use crate::parallel::for_each_chunk;
 use crate::raster::Plane;
 
 /// Rows that are turned together, so that each cache line of the source is read once.
@@ -51,7 +51,7 @@ pub(super) fn upright(
         return Ok(stored);
     }
     let mut turned = zeroed(stored.len())?;
-    turned.par_chunks_mut(BAND * height).enumerate().for_each(|(band, rows)| {
+    for_each_chunk(&mut turned, BAND * height, 1, &|band, rows| {
         for x in 0..height {
             let source = stored.row(if flip { height - 1 - x } else { x });
             for (pixel, y) in rows[x..].iter_mut().step_by(height).zip(band * BAND..) {

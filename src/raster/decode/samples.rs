@@ -1,10 +1,10 @@
 //! Samples of any depth and layout to 8-bit RGBA.
 
 use image::ColorType;
-use rayon::prelude::*;
 
 use super::zeroed;
 use crate::error::Result;
+use crate::parallel::for_each_chunk;
 
 /// Pixels that a thread converts at a time.
 const BATCH: usize = 1 << 14;
@@ -55,7 +55,8 @@ impl Samples {
 
         let mut bytes = zeroed(samples.len())?;
         let batch = BATCH * channels;
-        bytes.par_chunks_mut(batch).zip(samples.par_chunks(batch)).for_each(|(bytes, samples)| {
+        for_each_chunk(&mut bytes, batch, 1, &|index, bytes| {
+            let samples = &samples[index * batch..];
             for ((byte, &sample), scale) in bytes.iter_mut().zip(samples).zip(scales.iter().cycle())
             {
                 *byte = (value(sample) * scale + 0.5) as u8;
@@ -81,8 +82,8 @@ fn expand<const N: usize>(
 ) -> Result<Vec<[u8; 4]>> {
     let sources = bytes.as_chunks::<N>().0;
     let mut pixels = zeroed(sources.len())?;
-    pixels.par_chunks_mut(BATCH).zip(sources.par_chunks(BATCH)).for_each(|(pixels, sources)| {
-        for (pixel, &source) in pixels.iter_mut().zip(sources) {
+    for_each_chunk(&mut pixels, BATCH, 1, &|index, pixels| {
+        for (pixel, &source) in pixels.iter_mut().zip(&sources[index * BATCH..]) {
             *pixel = rgba(source);
         }
     });
