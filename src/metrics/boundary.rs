@@ -1,6 +1,6 @@
 //! Boundary pixels, and the boundary displacement error between two sets of them.
 
-use super::distance::squared_distances;
+use super::distance::{distance_map, squared_distances};
 use super::metric::mean;
 use crate::raster::{LabelMap, Plane};
 
@@ -56,23 +56,30 @@ impl Boundary {
         if self.is_frame { &[] } else { &self.points }
     }
 
-    /// Every pixel's distance to the boundary.
-    pub fn distances(&self) -> Plane<f32> {
-        distance_map(self.size, &self.points, u64::MAX, |squared| (squared as i64 as f32).sqrt())
+    /// The squared distance to this boundary from each of some ascending pixels.
+    fn squared_distances_from(&self, pixels: &[u32]) -> Vec<u64> {
+        squared_distances(self.size.0, &self.points, pixels)
+    }
+
+    /// The `value` of every pixel's squared distance to the [`edges`](Self::edges), up to `reach`.
+    pub fn distance_map(&self, reach: u64, value: impl Fn(u64) -> u8) -> Plane<u8> {
+        distance_map(self.size, self.edges(), reach, value)
     }
 }
 
-/// `value` of every pixel's squared distance to the nearest of `points`, exact up to `reach`.
-pub(super) fn distance_map<T>(
-    (width, height): (usize, usize),
-    points: &[u32],
-    reach: u64,
-    value: impl Fn(u64) -> T,
-) -> Plane<T> {
-    let mut values = Vec::with_capacity(width * height);
-    let pixels = 0..(width * height) as u32;
-    squared_distances((width, height), points, pixels, reach, |d| values.push(value(d)));
-    Plane::from_rows(width, values)
+/// The squared distances between our boundary and one human's, from each pixel of either.
+pub(super) struct Gaps<'a> {
+    pub human: &'a Boundary,
+    pub from_ours: Vec<u64>,
+    pub from_human: Vec<u64>,
+}
+
+impl Gaps<'_> {
+    /// BDE: the mean distance to the other boundary, averaged over both ways.
+    pub fn displacement(&self) -> f64 {
+        let one_way = |squares: &[u64]| mean(squares.iter().map(|&d| (d as i64 as f64).sqrt()));
+        (one_way(&self.from_ours) + one_way(&self.from_human)) / 2.0
+    }
 }
 
 /// Every human's boundary. Distances to another boundary are found once for all of them.
@@ -86,8 +93,8 @@ pub(super) struct HumanBoundaries {
 }
 
 impl HumanBoundaries {
-    pub fn new(humans: impl Iterator<Item = LabelMap>) -> Self {
-        let each: Vec<_> = humans.map(|human| Boundary::of(&human)).collect();
+    pub fn new(humans: &[LabelMap]) -> Self {
+        let each: Vec<_> = humans.iter().map(Boundary::of).collect();
         let mut union: Vec<_> = each.iter().flat_map(|human| &human.points).copied().collect();
         union.sort_unstable();
         union.dedup();
@@ -99,29 +106,14 @@ impl HumanBoundaries {
         Self { members: each.iter().map(members_of).collect(), each, union }
     }
 
-    pub fn each(&self) -> &[Boundary] {
-        &self.each
-    }
-
-    /// The squared distance to `ours` from each pixel of the union, exact up to `reach`.
-    pub fn squared_distances_to(&self, ours: &Boundary, reach: u64) -> Vec<u64> {
-        let mut found = Vec::with_capacity(self.union.len());
-        let queries = self.union.iter().copied();
-        squared_distances(ours.size, &ours.points, queries, reach, |d| found.push(d));
-        found
-    }
-
-    /// One human's share of [`squared_distances_to`](Self::squared_distances_to).
-    pub fn share_of(&self, human: usize, all: &[u64]) -> impl ExactSizeIterator<Item = u64> {
-        self.members[human].iter().map(|&position| all[position as usize])
-    }
-
-    /// BDE: the mean distance to the other boundary, averaged over both ways and over the humans.
-    pub fn displacement(&self, to_humans: &[Plane<f32>], ours: &Boundary, to_ours: &[u64]) -> f64 {
-        mean(to_humans.iter().enumerate().map(|(human, to_human)| {
-            let there = mean(ours.points.iter().map(|&point| to_human[point as usize].into()));
-            let back = mean(self.share_of(human, to_ours).map(|d| (d as i64 as f64).sqrt()));
-            (there + back) / 2.0
-        }))
+    /// The gaps between `ours` and each human's boundary.
+    pub fn gaps(&self, ours: &Boundary) -> Vec<Gaps<'_>> {
+        let from_humans = ours.squared_distances_from(&self.union);
+        let gaps = self.each.iter().zip(&self.members).map(|(human, members)| Gaps {
+            human,
+            from_ours: human.squared_distances_from(&ours.points),
+            from_human: members.iter().map(|&place| from_humans[place as usize]).collect(),
+        });
+        gaps.collect()
     }
 }

@@ -11,7 +11,7 @@ mod zickler;
 
 use std::sync::OnceLock;
 
-use boundary::{Boundary, HumanBoundaries};
+use boundary::{Boundary, Gaps, HumanBoundaries};
 pub(crate) use metric::mean;
 pub use metric::{Metric, Scores};
 use overlap::Overlay;
@@ -24,8 +24,7 @@ use crate::raster::{LabelMap, Picture, Plane};
 
 /// A picture's human segmentations, prepared so that many segmentations can be scored against them.
 ///
-/// It keeps them run-length coded. The first use of a boundary metric adds a distance map for each
-/// human: 4 bytes a pixel for BDE, and 2 for Zickler's error.
+/// It keeps only their runs and boundaries, and nothing for each pixel.
 ///
 /// ```
 /// use cmmh::{LabelMap, Truth};
@@ -39,9 +38,8 @@ use crate::raster::{LabelMap, Picture, Plane};
 pub struct Truth {
     size: (usize, usize),
     overlay: Overlay,
-    boundaries: OnceLock<HumanBoundaries>,
-    distances: OnceLock<Vec<Plane<f32>>>,
-    tolerance: OnceLock<Tolerance>,
+    boundaries: HumanBoundaries,
+    tolerance: Tolerance,
     paper_protocol: OnceLock<Box<Truth>>,
 }
 
@@ -60,9 +58,8 @@ impl Truth {
         Self {
             size: humans[0].size(),
             overlay: Overlay::new(humans),
-            boundaries: OnceLock::new(),
-            distances: OnceLock::new(),
-            tolerance: OnceLock::new(),
+            boundaries: HumanBoundaries::new(humans),
+            tolerance: Tolerance::new(humans[0].size()),
             paper_protocol: OnceLock::new(),
         }
     }
@@ -98,10 +95,9 @@ impl Truth {
     pub fn scores(&self, labels: &LabelMap) -> Result<Scores> {
         let RegionScores { pri, voi, cov } = self.region_scores(labels)?;
         let ours = Boundary::of(labels);
-        let to_ours = self.boundaries().squared_distances_to(&ours, u64::MAX);
-        let ZicklerError { error, over, under, .. } =
-            self.tolerance().error(self.boundaries(), &ours, &to_ours);
-        let bde = self.boundaries().displacement(self.distances(), &ours, &to_ours);
+        let gaps = self.boundaries.gaps(&ours);
+        let ZicklerError { error, over, under, .. } = self.tolerance.error(&ours, &gaps);
+        let bde = mean(gaps.iter().map(Gaps::displacement));
         Ok(Scores { pri, voi, cov, bde, zickler: error, over, under })
     }
 
@@ -114,9 +110,7 @@ impl Truth {
     /// The boundary displacement error in pixels, averaged over the humans.
     pub fn bde(&self, labels: &LabelMap) -> Result<f64> {
         check_same_size(labels.size(), self.size)?;
-        let ours = Boundary::of(labels);
-        let to_ours = self.boundaries().squared_distances_to(&ours, u64::MAX);
-        Ok(self.boundaries().displacement(self.distances(), &ours, &to_ours))
+        Ok(mean(self.boundaries.gaps(&Boundary::of(labels)).iter().map(Gaps::displacement)))
     }
 
     /// BDE as Bosch et al. measured it: a portrait picture is first shrunk until it is as high as
@@ -128,6 +122,7 @@ impl Truth {
             return self.bde(labels);
         }
         let size = (((width * width + height / 2) / height).max(1), width);
+        // This runs no parallel code, so that a pool thread can never wait for itself.
         self.paper_protocol.get_or_init(|| self.resized(size).into()).bde(&resized(labels, size))
     }
 
@@ -135,29 +130,14 @@ impl Truth {
     pub fn zickler(&self, labels: &LabelMap) -> Result<ZicklerError> {
         check_same_size(labels.size(), self.size)?;
         let ours = Boundary::of(labels);
-        let to_ours = self.boundaries().squared_distances_to(&ours, self.tolerance().reach());
-        Ok(self.tolerance().error(self.boundaries(), &ours, &to_ours))
+        Ok(self.tolerance.error(&ours, &self.boundaries.gaps(&ours)))
     }
 
     /// The maps behind [`zickler`](Self::zickler): Figure 1 of that paper.
     pub fn zickler_maps(&self, labels: &LabelMap) -> Result<ZicklerMaps> {
-        let error = self.zickler(labels)?;
-        let human = &self.boundaries().each()[error.human];
-        Ok(self.tolerance().maps(error, human, &Boundary::of(labels)))
-    }
-
-    // These run no parallel code, so that a pool thread can never wait for itself.
-    fn boundaries(&self) -> &HumanBoundaries {
-        self.boundaries.get_or_init(|| HumanBoundaries::new(self.humans()))
-    }
-
-    fn distances(&self) -> &[Plane<f32>] {
-        self.distances
-            .get_or_init(|| self.boundaries().each().iter().map(Boundary::distances).collect())
-    }
-
-    fn tolerance(&self) -> &Tolerance {
-        self.tolerance.get_or_init(|| Tolerance::new(self.size, self.boundaries()))
+        check_same_size(labels.size(), self.size)?;
+        let ours = Boundary::of(labels);
+        Ok(self.tolerance.maps(&ours, &self.boundaries.gaps(&ours)))
     }
 }
 

@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::metric::mean;
 use crate::raster::LabelMap;
+use crate::regions;
 
 /// The scores that compare regions, each averaged over the humans.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -151,20 +152,8 @@ impl Human {
 /// Calls `visit(label, part, length)` for each stretch of pixels in which neither changes.
 fn for_each_overlap(runs: &[(u32, u32)], mut labels: &[u32], mut visit: impl FnMut(u32, u32, u32)) {
     for &(length, part) in runs {
-        let mut run;
+        let run;
         (run, labels) = labels.split_at(length as usize);
-        while let Some(&label) = run.first() {
-            let length = leading(run, label);
-            visit(label, part, length as u32);
-            run = &run[length..];
-        }
+        regions::runs(run).for_each(|(span, label)| visit(label, part, span.len() as u32));
     }
-}
-
-/// How many labels at the start are `label`. Whole blocks are compared at once, with SIMD.
-fn leading(labels: &[u32], label: u32) -> usize {
-    const BLOCK: usize = 8;
-    let same = |block: &&[u32; BLOCK]| block.iter().fold(0, |bits, &l| bits | (l ^ label)) == 0;
-    let skipped = BLOCK * labels.as_chunks().0.iter().take_while(same).count();
-    skipped + labels[skipped..].iter().take_while(|&&other| other == label).count()
 }

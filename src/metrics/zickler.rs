@@ -6,7 +6,7 @@
 
 use serde::Serialize;
 
-use super::boundary::{Boundary, HumanBoundaries, distance_map};
+use super::boundary::{Boundary, Gaps};
 use crate::raster::Plane;
 
 /// The logistic's midpoint, as a share of the mean side.
@@ -52,16 +52,14 @@ pub struct ZicklerMaps {
     pub under: Plane<u8>,
 }
 
-/// What an edge costs at each distance, and at each pixel for each human.
+/// What an edge costs at each distance.
 #[derive(Debug)]
 pub(super) struct Tolerance {
-    size: (usize, usize),
     by_squared_distance: Vec<u16>,
-    by_human: Vec<Plane<u16>>,
 }
 
 impl Tolerance {
-    pub fn new((width, height): (usize, usize), humans: &HumanBoundaries) -> Self {
+    pub fn new((width, height): (usize, usize)) -> Self {
         let midpoint = (MIDPOINT * ((width * height) as f64).sqrt()).max(LEAST_MIDPOINT);
         let logistic = |d: f64| 1.0 / (1.0 + libm::exp(STEEPNESS * (1.0 - d / midpoint)));
         let penalty = |squared: u32| {
@@ -69,51 +67,45 @@ impl Tolerance {
             (shifted / (1.0 - logistic(0.0)) * f64::from(FULL)).round() as u16
         };
         let reach = (REACH * midpoint).ceil() as u32;
-        let by_squared_distance = (0..=reach * reach).map(penalty).collect();
-        let mut this = Self { size: (width, height), by_squared_distance, by_human: Vec::new() };
-        this.by_human = humans.each().iter().map(|human| this.penalties(human)).collect();
-        this
-    }
-
-    /// The distance from which on every edge costs the same.
-    pub fn reach(&self) -> u64 {
-        self.by_squared_distance.len().isqrt() as u64
+        Self { by_squared_distance: (0..=reach * reach).map(penalty).collect() }
     }
 
     fn penalty(&self, squared: u64) -> u16 {
         self.by_squared_distance[squared.min(self.by_squared_distance.len() as u64 - 1) as usize]
     }
 
-    fn penalties(&self, boundary: &Boundary) -> Plane<u16> {
-        distance_map(self.size, boundary.edges(), self.reach(), |squared| self.penalty(squared))
+    /// The mean penalty of one boundary's edges, from 0 to 1, given their distances to another.
+    fn mean_penalty(&self, from: &Boundary, to: &Boundary, squares: &[u64]) -> f64 {
+        match (from.edges(), to.edges()) {
+            ([], _) => 0.0,
+            (_, []) => 1.0,
+            _ => {
+                let sum: u64 = squares.iter().map(|&d| u64::from(self.penalty(d))).sum();
+                sum as f64 / (squares.len() as f64 * f64::from(FULL))
+            }
+        }
     }
 
     /// The least error over the humans; the first of them in a tie.
-    pub fn error(
-        &self,
-        humans: &HumanBoundaries,
-        ours: &Boundary,
-        to_ours: &[u64],
-    ) -> ZicklerError {
+    pub fn error(&self, ours: &Boundary, gaps: &[Gaps]) -> ZicklerError {
         let against = |human: usize| {
-            let penalties = &self.by_human[human];
-            let over = mean_penalty(ours.edges().iter().map(|&point| penalties[point as usize]));
-            let under = match (humans.each()[human].edges(), ours.edges()) {
-                ([], _) => 0.0,
-                (_, []) => 1.0,
-                _ => mean_penalty(humans.share_of(human, to_ours).map(|d| self.penalty(d))),
-            };
+            let gaps = &gaps[human];
+            let over = self.mean_penalty(ours, gaps.human, &gaps.from_ours);
+            let under = self.mean_penalty(gaps.human, ours, &gaps.from_human);
             ZicklerError { error: over.max(under), over, under, human }
         };
-        (1..self.by_human.len())
+        (1..gaps.len())
             .map(against)
             .fold(against(0), |best, next| if next.error < best.error { next } else { best })
     }
 
-    pub fn maps(&self, error: ZicklerError, human: &Boundary, ours: &Boundary) -> ZicklerMaps {
-        let to_byte = |&penalty: &u16| (penalty >> 8) as u8;
-        let human_distance = self.by_human[error.human].map(to_byte);
-        let distance = self.penalties(ours).map(to_byte);
+    pub fn maps(&self, ours: &Boundary, gaps: &[Gaps]) -> ZicklerMaps {
+        let error = self.error(ours, gaps);
+        let human = gaps[error.human].human;
+        let reach = self.by_squared_distance.len().isqrt() as u64;
+        let map =
+            |boundary: &Boundary| boundary.distance_map(reach, |d| (self.penalty(d) >> 8) as u8);
+        let (human_distance, distance) = rayon::join(|| map(human), || map(ours));
         let draw = |boundary: &Boundary, value: &dyn Fn(usize) -> u8| {
             let mut map = distance.map(|_| 0);
             for &point in boundary.edges() {
@@ -131,10 +123,4 @@ impl Tolerance {
             distance,
         }
     }
-}
-
-/// From 0 to 1; 0 of no edges.
-fn mean_penalty(penalties: impl ExactSizeIterator<Item = u16>) -> f64 {
-    let count = penalties.len().max(1) as f64;
-    penalties.map(u64::from).sum::<u64>() as f64 / (count * f64::from(FULL))
 }
