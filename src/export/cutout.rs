@@ -39,11 +39,12 @@ pub fn cutout_png(picture: &Picture, mask: &Mask, crop: bool) -> Result<Vec<u8>>
     png::encode((columns.len(), frame.height as usize), content, &mut |y, row| {
         let y = frame.y as usize + y;
         let sources = picture.row(y)[columns.clone()].iter().zip(&feather.row(y)[columns.clone()]);
-        for (pixel, (&[red, green, blue, own], &alpha)) in
-            row.as_chunks_mut().0.iter_mut().zip(sources)
-        {
-            let alpha = ((u16::from(own) * u16::from(alpha) + 127) / 255) as u8;
-            *pixel = if alpha == 0 { [0; 4] } else { [red, green, blue, alpha] };
+        for (pixel, (&own, &alpha)) in row.as_chunks_mut().0.iter_mut().zip(sources) {
+            // Whole pixels, and a division by 255 as shifts, so that the loop is vectorised.
+            let own = u32::from_le_bytes(own);
+            let product = (own >> 24) * u32::from(alpha) + 128;
+            let alpha = (product + (product >> 8)) >> 8;
+            *pixel = if alpha == 0 { 0 } else { own & 0x00ff_ffff | alpha << 24 }.to_le_bytes();
         }
     })
 }

@@ -35,12 +35,14 @@ pub(super) fn outline_png(picture: &Picture, labels: &LabelMap) -> Result<Vec<u8
     let (width, height) = picture.size();
     let thickness = width.max(height).div_ceil(PIXELS_PER_LINE_WIDTH);
     let (before, after) = (thickness.div_ceil(2), thickness / 2);
-    png::encode(picture.size(), Content::Photograph(picture.profile()), &mut |y, row| {
+    let content = if picture.is_opaque() { Content::Opaque } else { Content::Photograph };
+    png::encode(picture.size(), content(picture.profile()), &mut |y, row| {
         let row = row.as_chunks_mut().0;
         let above = labels.row(y.saturating_sub(after));
         let below = labels.row((y + before).min(height - 1));
         for (((pixel, &own), a), b) in row.iter_mut().zip(picture.row(y)).zip(above).zip(below) {
-            *pixel = if a == b { own } else { LINE_COLOUR };
+            let [own, line] = [own, LINE_COLOUR].map(u32::from_ne_bytes);
+            *pixel = if a == b { own } else { line }.to_ne_bytes();
         }
         for (span, _) in runs(labels.row(y)).skip(1) {
             let border = span.start;
@@ -64,12 +66,14 @@ mod tests {
 
     #[test]
     fn outlines_cover_only_the_pixels_before_a_border() {
-        let picture = Picture::from_rgba(3, 3, vec![9; 36]).unwrap();
-        let file = outline_png(&picture, &numbered(&["112", "112", "222"])).unwrap();
-        let (own, line) = ([9; 4], LINE_COLOUR);
-        assert_eq!(
-            **Picture::decode(&file).unwrap(),
-            [own, line, own, line, line, own, own, own, own]
-        );
+        for own in [[9; 4], [7, 8, 9, 255]] {
+            let picture = Picture::from_rgba(3, 3, own.repeat(9)).unwrap();
+            let file = outline_png(&picture, &numbered(&["112", "112", "222"])).unwrap();
+            let line = LINE_COLOUR;
+            assert_eq!(
+                **Picture::decode(&file).unwrap(),
+                [own, line, own, line, line, own, own, own, own]
+            );
+        }
     }
 }

@@ -18,6 +18,8 @@ pub(super) enum Content<'a> {
     Flat(Option<&'a [u8]>),
     /// RGBA of a photograph, with its ICC profile.
     Photograph(Option<&'a [u8]>),
+    /// The same, all opaque. It is stored as RGB, which compresses twice as fast.
+    Opaque(Option<&'a [u8]>),
 }
 
 /// Encodes the rows that `fill(y, row)` writes. Each starts as zeros.
@@ -34,20 +36,30 @@ pub(super) fn encode(
             info.color_type = ColorType::Rgba;
             info.icc_profile = profile.map(Into::into);
         }
+        Content::Opaque(profile) => {
+            info.color_type = ColorType::Rgb;
+            info.icc_profile = profile.map(Into::into);
+        }
     }
     let mut row = vec![0; width * info.bytes_per_pixel()];
+    let mut rgba = matches!(content, Content::Opaque(_)).then(|| vec![[0; 4]; width]);
     let mut file = Vec::new();
     let mut encoder = Encoder::with_info(&mut file, info).map_err(unwritable)?;
     encoder.set_compression(Compression::Fast);
     encoder.set_filter(match content {
-        Content::Photograph(_) => Filter::Paeth,
+        Content::Photograph(_) | Content::Opaque(_) => Filter::Paeth,
         _ => Filter::Up,
     });
     let mut writer = encoder.write_header().map_err(unwritable)?;
     let mut stream = writer.stream_writer_with_size(1 << 16).map_err(unwritable)?;
     for y in 0..height {
-        row.fill(0);
-        fill(y, &mut row);
+        let given = rgba.as_mut().map_or(&mut row[..], |rgba| rgba.as_flattened_mut());
+        given.fill(0);
+        fill(y, given);
+        for (rgb, rgba) in row.as_chunks_mut::<3>().0.iter_mut().zip(rgba.as_deref().unwrap_or(&[]))
+        {
+            rgb.copy_from_slice(&rgba[..3]);
+        }
         stream.write_all(&row).map_err(unwritable)?;
     }
     stream.finish().map_err(unwritable)?;
