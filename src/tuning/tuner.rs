@@ -197,6 +197,17 @@ mod tests {
     }
 
     #[test]
+    #[cfg(feature = "weights")]
+    fn a_search_from_a_trained_preset_keeps_it_and_loses_nothing() {
+        for preset in [Preset::Default, Preset::Paper] {
+            let settings = TuningSettings { population: 3, ..generations(1) };
+            let history = finish(tuner(preset, Scene::Cells, settings));
+            assert_eq!(history[1].best.preset(), preset);
+            assert!(history[1].training >= history[1].baseline_training);
+        }
+    }
+
+    #[test]
     fn the_seed_decides_the_search_and_the_threads_do_not() {
         let search = |threads, seed| {
             let settings = TuningSettings { seed, ..generations(2) };
