@@ -32,9 +32,17 @@ const VARIANTS = {
 
 /**
  * wasm-opt's passes. Sorting by name brings the copies of a generic function within gzip's window,
- * which saves 5%. `-O3` takes three times as long, and its inlining makes the download no smaller.
+ * which saves 5%. Inlining is off, since a browser must optimise a whole function before any of it
+ * runs at full speed.
  */
-const SHRINK = ["-O1", "--reorder-functions-by-name", "--strip-debug", "--strip-producers"];
+const SHRINK = [
+  "-Os",
+  "--one-caller-inline-max-function-size=0",
+  "--flexible-inline-max-function-size=0",
+  "--reorder-functions-by-name",
+  "--strip-debug",
+  "--strip-producers",
+];
 
 const KEPT_BUILDS = 24;
 
