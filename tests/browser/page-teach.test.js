@@ -146,6 +146,23 @@ for (const [file, isOwn] of [
   });
 }
 
+test("the equation's numbers follow the probe, on screen and for a screen reader", async (t) => {
+  const page = await openPage(t, { at: "#mode=teach&step=5" });
+  const means = new Set();
+  for (const position of [
+    { x: 100, y: 40 },
+    { x: 400, y: 200 },
+  ]) {
+    await page.getByRole("application").hover({ position });
+    await settled(page);
+    const { mean } = await shownNumbers(page);
+    const spoken = await page.locator(".equation math").last().textContent();
+    assert.ok(spoken.includes(`2⋅${mean}−`), `${mean} in ${spoken}`);
+    means.add(mean);
+  }
+  assert.equal(means.size, 2);
+});
+
 test("the run plays to its end, and steps one edge at a time", async (t) => {
   const page = await openPage(t, { at: "#mode=teach&step=2" });
   const edge = async () =>

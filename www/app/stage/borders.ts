@@ -87,7 +87,7 @@ export function paintBorders(
   const { width, height, labels } = regions;
   const line = penFor(image, ink, ratio);
   const [across, down] = [image.width / width, image.height / height];
-  const seen = (label: number) => (only === undefined ? label : Number(label === only));
+  const seen = (label: number) => Number(label === only);
 
   /** The corner at (x, y), between the labels a b above it and c d below. */
   function corner(x: number, y: number, a: number, b: number, c: number, d: number) {
@@ -118,7 +118,11 @@ export function paintBorders(
     for (let x = 1; x < width; x++) {
       const b = labels[(y - 1) * width + x];
       const d = labels[y * width + x];
-      if (a !== b || c !== d || a !== c) corner(x, y, seen(a), seen(b), seen(c), seen(d));
+      if (a !== b || c !== d || a !== c) {
+        if (only === undefined) corner(x, y, a, b, c, d);
+        else if (a === only || b === only || c === only || d === only)
+          corner(x, y, seen(a), seen(b), seen(c), seen(d));
+      }
       a = b;
       c = d;
     }

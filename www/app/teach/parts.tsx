@@ -1,33 +1,10 @@
 // What every lesson is made of.
 
-import "katex/dist/katex.css";
-
-import katex from "katex";
 import { Lightbulb } from "lucide-preact";
 import type { ComponentChildren } from "preact";
-import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
+import { useMemo } from "preact/hooks";
 
-/** TeX as it is typed, with no doubled backslashes. */
-export const tex = String.raw;
-
-/** A number from the user's picture, for an equation. `name` marks it in the page. */
-export function live(name: string, value: number, digits = 0): string {
-  const text = value.toLocaleString("en", {
-    minimumFractionDigits: digits,
-    maximumFractionDigits: digits,
-  });
-  return tex`\htmlData{live=${name}}{${text.replaceAll(",", "{,}")}}`;
-}
-
-function useTex(source: string, displayMode: boolean) {
-  const element = useRef<HTMLSpanElement>(null);
-  useLayoutEffect(() => {
-    const trust = ({ command }: { command: string }) => command === "\\htmlData";
-    if (element.current)
-      katex.render(source, element.current, { displayMode, fleqn: true, trust, strict: false });
-  }, [source]);
-  return element;
-}
+import { useTex } from "./tex";
 
 /** A symbol within a sentence. */
 export function M({ children }: { children: string }) {

@@ -19,6 +19,20 @@ interface Props extends FigureProps {
   inputs?: unknown[];
 }
 
+/** Puts a plot in its holder. Parts that have not changed, such as axes, stay and keep their layout. */
+function show(svg: Element, holder: Element): void {
+  const old = holder.firstElementChild;
+  if (
+    !old?.cloneNode().isEqualNode(svg.cloneNode()) ||
+    old.children.length !== svg.children.length
+  ) {
+    return holder.replaceChildren(svg);
+  }
+  [...svg.children].forEach((part, index) => {
+    if (!part.isEqualNode(old.children[index])) old.children[index].replaceWith(part);
+  });
+}
+
 /** A plot as wide as its place, with a title and a menu that saves it. */
 export function PlotFigure({ title, name, legend, plot, inputs = [plot] }: Props) {
   const holder = useRef<HTMLDivElement>(null);
@@ -30,7 +44,9 @@ export function PlotFigure({ title, name, legend, plot, inputs = [plot] }: Props
     const svg = draw({ width, height: 160, style, ...plot(width) });
     // Plot names each of its groups, which ARIA forbids. The holder has the name.
     svg.setAttribute("aria-hidden", "true");
-    holder.current?.replaceChildren(svg);
+    // Adding a style sheet has the whole page restyled. `.plot` in controls.css stands in for it.
+    svg.querySelector("style")?.remove();
+    if (holder.current) show(svg, holder.current);
   }, [width, ...inputs]);
 
   function save(type: "png" | "svg") {

@@ -52,7 +52,6 @@ export function standalone(svg: SVGSVGElement): SVGSVGElement {
     }
     copies[index].removeAttribute("style");
   });
-  copy.querySelector("style")?.remove();
   return copy;
 }
 

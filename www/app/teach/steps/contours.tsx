@@ -11,8 +11,9 @@ import { walkOptions } from "../../state/options";
 import { ofPicture } from "../../state/results";
 import { layer, layerIn, map, mapAmong } from "../../state/route";
 import { Choice } from "../../ui/Choice";
-import { Equation, live, M, tex, Try } from "../parts";
+import { Equation, M, Try } from "../parts";
 import { ProbedSegment, ProbeMarker } from "../Probe";
+import { live, tex } from "../tex";
 import { pin, probedAtom, type Step, termsOf, walk } from "../walk";
 
 const MAPS = [

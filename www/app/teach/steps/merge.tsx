@@ -10,7 +10,8 @@ import { Wipe } from "../../stage/Wipe";
 import { ofPicture } from "../../state/results";
 import { look, map, mapAmong } from "../../state/route";
 import { counted, whole } from "../../ui/format";
-import { Equation, live, tex, Try } from "../parts";
+import { Equation, Try } from "../parts";
+import { live, tex } from "../tex";
 import { type Step, walk, walkSettings } from "../walk";
 
 /** The preset `default`. It waits for `paper`, since a session works on one set of options at a time. */

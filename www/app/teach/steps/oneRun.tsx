@@ -23,7 +23,8 @@ import { MapFigure } from "../../ui/Figure";
 import { whole } from "../../ui/format";
 import { Play } from "../../ui/Play";
 import { linearScale, Slider } from "../../ui/Slider";
-import { Equation, live, M, tex, Try } from "../parts";
+import { Equation, M, Try } from "../parts";
+import { live, tex } from "../tex";
 import { type Step, walk } from "../walk";
 
 /** The early edges join lone pixels and the late ones join objects, so the slider slows down. */

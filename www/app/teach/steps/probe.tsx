@@ -12,8 +12,9 @@ import { layer, layerIn } from "../../state/route";
 import { Button } from "../../ui/Button";
 import type { Key } from "../../ui/Legend";
 import { PlotFigure } from "../../ui/Plot";
-import { Equation, live, M, tex, Try } from "../parts";
+import { Equation, M, Try } from "../parts";
 import { ProbeMarker } from "../Probe";
+import { live, tex } from "../tex";
 import {
   COST_COLOURS,
   COST_KEY,

@@ -10,7 +10,8 @@ import { counted } from "../../ui/format";
 import { Play } from "../../ui/Play";
 import { PlotFigure } from "../../ui/Plot";
 import { linearScale, Slider } from "../../ui/Slider";
-import { Equation, live, M, tex, Try } from "../parts";
+import { Equation, M, Try } from "../parts";
+import { live, tex } from "../tex";
 import { change, SMALL_PLOT, type Step, walk, walkSettings } from "../walk";
 
 /** The sweep that the user has moved to, and in which run. Any other run shows its best. */

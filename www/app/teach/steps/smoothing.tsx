@@ -15,8 +15,9 @@ import { Choice } from "../../ui/Choice";
 import { whole } from "../../ui/format";
 import { PlotFigure } from "../../ui/Plot";
 import { logScale, Slider } from "../../ui/Slider";
-import { Equation, live, M, tex, Try } from "../parts";
+import { Equation, M, Try } from "../parts";
 import { ProbeMarker } from "../Probe";
+import { live, tex } from "../tex";
 import { change, pin, probed, SMALL_PLOT, type Step, walkSettings } from "../walk";
 
 const CHANNELS = [

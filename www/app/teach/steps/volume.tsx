@@ -13,8 +13,9 @@ import { opened } from "../../state/pictures";
 import { layer, layerIn, type Look, look } from "../../state/route";
 import { counted } from "../../ui/format";
 import { PlotFigure } from "../../ui/Plot";
-import { Equation, live, M, tex, Try } from "../parts";
+import { Equation, M, Try } from "../parts";
 import { ProbeMarker } from "../Probe";
+import { live, tex } from "../tex";
 import { hypothesisAxis, pin, probed, type Step, walk, walkSettings } from "../walk";
 
 const shownLook = computed(() => look.value ?? "labels");

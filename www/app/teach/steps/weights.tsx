@@ -12,7 +12,8 @@ import { layer, layerIn, map, mapAmong } from "../../state/route";
 import { Check, Choice } from "../../ui/Choice";
 import { counted } from "../../ui/format";
 import { PlotFigure } from "../../ui/Plot";
-import { Equation, live, M, tex, Try } from "../parts";
+import { Equation, M, Try } from "../parts";
+import { live, tex } from "../tex";
 import {
   change,
   COST_COLOURS,
