@@ -175,6 +175,23 @@ test("the weights are fetched once, and never for `untrained` or `felzenszwalb`"
   assert.equal(fetches(), 1);
 });
 
+test("`preloadWeights` fetches them before any call, and again only if that failed", async (t) => {
+  for (const failures of [0, 1]) {
+    let fetches = 0;
+    const intercept = ({ url }, response) =>
+      url.includes("weights") && ++fetches <= failures && response.writeHead(503).end();
+    const page = await openPackage(t, { intercept });
+    await page.evaluate(async () => {
+      globalThis.segmenter = await cmmh.createSegmenter({ preloadWeights: true });
+    });
+    while (fetches === 0) await page.waitForTimeout(20);
+    const count = await page.evaluate(
+      async () => (await globalThis.segmenter.segment(scenes.bands())).count,
+    );
+    assert.deepEqual([count, fetches], [3, 1 + failures]);
+  }
+});
+
 test("a server can import the package, and is told why it cannot segment", async () => {
   const { createSegmenter, presets } = await import("../../pkg/index.js");
   assert.equal(presets.felzenszwalb.k, 300);

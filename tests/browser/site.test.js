@@ -33,6 +33,20 @@ test("with the headers the page has threads at once, and without them it still w
   }
 });
 
+test("the first result takes four scripts, and the weights only if it needs them", async (t) => {
+  for (const [at, weights] of [
+    ["", 1],
+    ["#preset=untrained", 0],
+    ["#contours=gradient&learnedWeight=0&edgeWeight=1", 0],
+  ]) {
+    const asked = [];
+    const page = await openSite(t, { at, intercept: ({ url }) => void asked.push(url) });
+    await firstResult(page);
+    const count = (pattern) => asked.filter((url) => pattern.test(url)).length;
+    assert.deepEqual([count(/(?<!worker|sw)\.js$/), count(/weights/)], [4, weights], at);
+  }
+});
+
 test("on a host without headers it gets threads by one reload, and then works offline", async (t) => {
   let online = true;
   const intercept = (request) => !online && request.socket.destroy();

@@ -43,8 +43,9 @@ export class Engine {
     let engine: Engine | undefined;
     try {
       engine = new Engine(await files.worker(), threads);
+      engine.#caller.postMessage({ type: "weights", ...files.weights } satisfies Request);
       const module = (engine.#module = await files.module(threads > 1 ? "threads" : "plain"));
-      await engine.request({ type: "start", module, threads, weights: files.weights });
+      await engine.request({ type: "start", module, threads });
       return engine;
     } catch (thrown) {
       const error = explain(thrown, "unavailable", "could not start the workers");

@@ -21,19 +21,20 @@ function compile(response: Response): Promise<WebAssembly.Module> {
 
 /** @internal The package's files, kept once loaded so that a restart fetches none again. */
 export class Files {
-  readonly weights: string;
+  readonly weights: { url: string; preload: boolean };
   readonly #worker: string;
   readonly #wasm: Record<"plain" | "threads", string>;
   readonly #modules: { plain?: WebAssembly.Module; threads?: WebAssembly.Module } = {};
   #workerCopy?: string;
 
-  constructor(urls: FileUrls = {}) {
+  constructor(urls: FileUrls, preload: boolean) {
     // A worker would resolve a relative URL against its own.
     const absolute = (url: string | URL) =>
       new URL(url, globalThis.document?.baseURI ?? location.href).href;
     // Bundlers find and copy the files by exactly this form of `new URL`.
     this.#worker = absolute(urls.worker ?? new URL("./worker.js", import.meta.url));
-    this.weights = absolute(urls.weights ?? new URL("./weights.safetensors", import.meta.url));
+    const url = absolute(urls.weights ?? new URL("./weights.safetensors", import.meta.url));
+    this.weights = { url, preload };
     this.#wasm = {
       plain: absolute(urls.wasm ?? new URL("./plain.wasm", import.meta.url)),
       threads: absolute(urls.threadsWasm ?? new URL("./threads.wasm", import.meta.url)),

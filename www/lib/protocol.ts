@@ -16,7 +16,9 @@ export interface HandleArgument {
 }
 
 export type Request =
-  | { type: "start"; module: WebAssembly.Module; threads: number; weights: string }
+  /** It comes first and has no answer, so that the weights can download beside the module. */
+  | { type: "weights"; url: string; preload: boolean }
+  | { type: "start"; module: WebAssembly.Module; threads: number }
   | ({ type: "join"; module: WebAssembly.Module } & PoolInvitation)
   | { type: "call"; name: string; args: unknown[]; holdAs?: number }
   | { type: "abort" }

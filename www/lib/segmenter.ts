@@ -20,6 +20,8 @@ const MOST_THREADS = 64;
 export interface SegmenterOptions {
   /** By default one for each core, up to 8. A page that is not cross-origin isolated gets one. */
   threads?: number;
+  /** Fetches the weights at once, beside the wasm, and not when options first need them. */
+  preloadWeights?: boolean;
   urls?: FileUrls;
 }
 
@@ -94,7 +96,7 @@ export async function createSegmenter(options: SegmenterOptions = {}): Promise<S
     throw new CmmhError("unavailable", "createSegmenter needs a browser's Web Workers");
   }
   const byDefault = Math.min(navigator.hardwareConcurrency || 1, MOST_THREADS_BY_DEFAULT);
-  const { threads = byDefault, urls, ...others } = options;
+  const { threads = byDefault, preloadWeights = false, urls, ...others } = options;
   const { worker, wasm, threadsWasm, weights, ...otherUrls } = urls ?? {};
   const [unknown] = Object.keys({ ...others, ...otherUrls });
   if (unknown) throw new CmmhError("bad-option", `there is no option \`${unknown}\``);
@@ -102,6 +104,9 @@ export async function createSegmenter(options: SegmenterOptions = {}): Promise<S
     const wanted = `a whole number from 1 to ${MOST_THREADS}`;
     throw new CmmhError("bad-option", `\`threads\` must be ${wanted}, not ${threads}`);
   }
-  const files = new Files({ worker, wasm, threadsWasm, weights });
+  if (typeof preloadWeights !== "boolean") {
+    throw new CmmhError("bad-option", "`preloadWeights` must be true or false");
+  }
+  const files = new Files({ worker, wasm, threadsWasm, weights }, preloadWeights);
   return new Segmenter(new Channel(files, await Engine.start(files, threads)));
 }

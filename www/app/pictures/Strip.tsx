@@ -3,7 +3,6 @@ import "./pictures.css";
 import { useEffect, useRef, useState } from "preact/hooks";
 
 import { type Entry, entries, neighbour, show, wantedKey } from "../state/pictures";
-import { thumbnailOf } from "../state/samples";
 import { counted } from "../ui/format";
 import { useKeys } from "../ui/useKeys";
 
@@ -30,7 +29,7 @@ function Thumbnail({
   const ownUrl = useFileUrl(sample ? undefined : inWork?.file);
   // Most browsers cannot draw a TIFF. Its name then stands in for it.
   const [isDrawable, setIsDrawable] = useState(true);
-  const url = sample ? thumbnailOf(sample) : ownUrl;
+  const url = sample?.thumbnail ?? ownUrl;
   const objects = inWork?.objects.length ?? 0;
   const title = sample?.title ?? name;
 

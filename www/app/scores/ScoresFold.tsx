@@ -1,7 +1,7 @@
 import { Fold } from "../ui/Fold";
 import { lazy } from "../ui/lazy";
 
-const Scores = lazy(async () => (await import("./Scores")).Scores);
+const Scores = lazy(async () => (await import("../shell/later")).Scores);
 
 export function ScoresFold() {
   return (

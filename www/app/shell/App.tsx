@@ -7,9 +7,9 @@ import { Notices } from "./Notices";
 
 const VIEWS = {
   work: WorkView,
-  inspect: lazy(async () => (await import("../inspect/InspectView")).InspectView),
-  teach: lazy(async () => (await import("../teach/TeachView")).TeachView),
-  tune: lazy(async () => (await import("../tune/TuneView")).TuneView),
+  inspect: lazy(async () => (await import("./later")).InspectView),
+  teach: lazy(async () => (await import("./later")).TeachView),
+  tune: lazy(async () => (await import("./later")).TuneView),
 } satisfies Record<Mode, unknown>;
 
 export function App() {

@@ -1,6 +1,7 @@
 import { Ellipsis, ImagePlus, Moon, Sun } from "lucide-preact";
 import { useState } from "preact/hooks";
 
+import icon from "../icon.svg";
 import { openFiles, saveWork, startAfresh } from "../state/files";
 import { attempt, notify } from "../state/notices";
 import { opened } from "../state/pictures";
@@ -39,7 +40,7 @@ export function Header() {
   return (
     <header class="header">
       <div class="brand">
-        <img src="icon.svg" alt="" />
+        <img src={icon} alt="" />
         <h1>CMMH</h1>
         <span class="hint">Segmentation from many hypotheses</span>
       </div>

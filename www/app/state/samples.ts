@@ -1,10 +1,19 @@
 // The photographs that come with the page, from scikit-image's data folder.
 
+import astronaut from "../pictures/thumbnails/astronaut.webp";
+import camera from "../pictures/thumbnails/camera.webp";
+import chelsea from "../pictures/thumbnails/chelsea.webp";
+import coffee from "../pictures/thumbnails/coffee.webp";
+import coins from "../pictures/thumbnails/coins.webp";
+import ihc from "../pictures/thumbnails/ihc.webp";
+import rocket from "../pictures/thumbnails/rocket.webp";
 import type { Point } from "../stage/view";
 
 export interface Sample {
   /** Its name in the URL. */
   key: string;
+  /** The URL of a small copy. */
+  thumbnail: string;
   title: string;
   file: string;
   credit: string;
@@ -17,6 +26,7 @@ export interface Sample {
 export const SAMPLES: readonly Sample[] = [
   {
     key: "coffee",
+    thumbnail: coffee,
     title: "Coffee",
     file: "coffee.png",
     credit: "Rachel Michetti, CC0",
@@ -25,6 +35,7 @@ export const SAMPLES: readonly Sample[] = [
   },
   {
     key: "astronaut",
+    thumbnail: astronaut,
     title: "Astronaut",
     file: "astronaut.png",
     credit: "NASA, public domain",
@@ -32,6 +43,7 @@ export const SAMPLES: readonly Sample[] = [
   },
   {
     key: "chelsea",
+    thumbnail: chelsea,
     title: "Cat",
     file: "chelsea.png",
     credit: "Stefan van der Walt, CC0",
@@ -39,6 +51,7 @@ export const SAMPLES: readonly Sample[] = [
   },
   {
     key: "rocket",
+    thumbnail: rocket,
     title: "Rocket",
     file: "rocket.jpg",
     credit: "SpaceX, public domain",
@@ -46,6 +59,7 @@ export const SAMPLES: readonly Sample[] = [
   },
   {
     key: "camera",
+    thumbnail: camera,
     title: "Photographer",
     file: "camera.png",
     credit: "Lav Varshney, CC0",
@@ -53,6 +67,7 @@ export const SAMPLES: readonly Sample[] = [
   },
   {
     key: "coins",
+    thumbnail: coins,
     title: "Coins",
     file: "coins.png",
     credit: "Brooklyn Museum, no known restrictions",
@@ -60,6 +75,7 @@ export const SAMPLES: readonly Sample[] = [
   },
   {
     key: "ihc",
+    thumbnail: ihc,
     title: "Stained tissue",
     file: "ihc.png",
     credit: "Center for Microscopy and Molecular Imaging, no known restrictions",
@@ -70,10 +86,6 @@ export const SAMPLES: readonly Sample[] = [
 /** A sample's name among the user's work, which tells it from a file of their own. */
 export function workNameOf(sample: Sample): string {
   return `cmmh-${sample.file}`;
-}
-
-export function thumbnailOf(sample: Sample): string {
-  return `samples/thumbnails/${sample.key}.webp`;
 }
 
 const fetched = new Map<string, Promise<File>>();

@@ -3,7 +3,7 @@
 import { messageOf } from "../errors.js";
 import type { HandleArgument, Reply, Request } from "../protocol.js";
 import { calls } from "./calls.js";
-import { abortCall, beginCall, isOurs, join, reply, start, wasm } from "./runtime.js";
+import { abortCall, beginCall, findWeights, isOurs, join, reply, start, wasm } from "./runtime.js";
 
 const held = new Map<number, { free(): void }>();
 
@@ -48,8 +48,10 @@ function describe(thrown: unknown): Reply {
 
 async function serve(request: Request): Promise<void> {
   switch (request.type) {
+    case "weights":
+      return findWeights(request.url, request.preload);
     case "start":
-      await start(request.module, request.threads, request.weights);
+      await start(request.module, request.threads);
       return reply({ type: "done", value: undefined });
     case "join":
       return join(request.module, request);

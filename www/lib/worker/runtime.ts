@@ -21,6 +21,8 @@ const SLICE_MS = 50;
 const FIRST_HEAP_BYTES = 24 * 2 ** 20;
 
 let weightsUrl: string;
+/** A download that began before any call needed it. It gives nothing if it failed. */
+let preloaded: Promise<ArrayBuffer | undefined> | undefined;
 let weights: Promise<void> | undefined;
 let call = newCall();
 
@@ -37,8 +39,12 @@ export function reply(message: Reply, transfer: Transferable[] = []): void {
   self.postMessage(message, { transfer });
 }
 
-export async function start(module: WebAssembly.Module, threads: number, url: string) {
+export function findWeights(url: string, preload: boolean): void {
   weightsUrl = url;
+  if (preload) preloaded = fetchWeights().catch(() => undefined);
+}
+
+export async function start(module: WebAssembly.Module, threads: number) {
   if (threads === 1) wasm = plain as unknown as typeof threaded;
   const exports = await wasm.default({ module_or_path: module });
   ({ memory } = exports);
@@ -91,10 +97,15 @@ export async function inSlices<T>(stages: () => T): Promise<T> {
   }
 }
 
+function fetchWeights(): Promise<ArrayBuffer> {
+  return download(weightsUrl, (response) => response.arrayBuffer());
+}
+
 async function loadWeights(): Promise<void> {
   try {
-    const bytes = await download(weightsUrl, (response) => response.arrayBuffer());
-    wasm.loadWeights(new Uint8Array(bytes));
+    const early = await preloaded;
+    preloaded = undefined;
+    wasm.loadWeights(new Uint8Array(early ?? (await fetchWeights())));
   } catch (thrown) {
     weights = undefined;
     throw thrown;
