@@ -12,6 +12,9 @@ import { root, run } from "../scripts/shell.js";
 
 /** @typedef {{ ms: number, stages: { stage: string, elapsed: number }[] }} Timing */
 
+/** Small pictures are timed this often, so that a busy second of the machine sways no median. */
+const ROUNDS = 3;
+
 export const SCRATCH = join(root, "target/bench");
 
 /** @param {number[]} values */
@@ -40,6 +43,7 @@ export class Bench {
    */
   constructor(pictures, keepBuild) {
     this.pictures = pictures;
+    this.rounds = Array.from({ length: ROUNDS }, () => pictures).flat();
     this.keepBuild = keepBuild;
     mkdirSync(SCRATCH, { recursive: true });
   }
@@ -61,9 +65,9 @@ export class Bench {
 
   /**
    * The median milliseconds of one call of a peer.
-   * @param {"opencv" | "scikit-image"} name
+   * @param {"opencv" | "scikit-image" | "mean-shift"} name
    */
-  peer(name, pictures = this.pictures) {
+  peer(name, pictures = this.rounds) {
     return this.#once(`${name} ${pictures}`, () =>
       median(JSON.parse(output(this.python, ["benches/peers.py", name, ...pictures]))),
     );
@@ -110,7 +114,7 @@ export class Bench {
    * @returns {Timing[]}
    */
   native(preset, threads) {
-    const lines = output(this.program("stages"), [String(threads), preset, ...this.pictures]);
+    const lines = output(this.program("stages"), [String(threads), preset, ...this.rounds]);
     return JSON.parse(`[${lines.trim().split("\n")}]`);
   }
 

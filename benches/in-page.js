@@ -37,10 +37,14 @@ async function milliseconds(work) {
  * @param {import("cmmh").Options} options
  */
 export async function segment(urls, threads, options, warmUpRuns = WARM_UP_RUNS) {
+  // Decoded beforehand, or clearing up after one picture would compete with the timing of it.
+  /** @type {Map<string, ImageData>} */
+  const decoded = new Map();
+  for (const url of new Set(urls)) decoded.set(url, await pixelsAt(url));
   const segmenter = await segmenterOn(threads);
   const timings = [];
   for (const url of [...Array(warmUpRuns).fill(urls[0]), ...urls]) {
-    const pixels = await pixelsAt(url);
+    const pixels = /** @type {ImageData} */ (decoded.get(url));
     /** @type {import("cmmh").Progress[]} */
     const stages = [];
     const onProgress = stages.push.bind(stages);
@@ -71,21 +75,13 @@ export async function features(urls) {
     const file = await (await fetch(url)).blob();
     const session = await time("decode the JPEG", () => segmenter.open(file));
     await time("pixels to show", () => session.pixels({ maxSide: 2048 }));
-    const result = await time("segment", () => session.segment());
+    await time("segment", () => session.segment());
     await time("describe the segments", () => session.segments());
     await time("volume, costs and beliefs for the probe", () =>
       Promise.all([session.volume(), session.costs(), session.fusion()]),
     );
     await time("change `detail`", () => session.segment({ detail: 0.7 }));
     await time("change `lambda`", () => session.segment({ detail: 0.7, lambda: 0.01 }));
-    await time("read labels and score against them", async () => {
-      const truth = await cmmh.createTruth(segmenter, [result]);
-      await truth.scoreResult(session, { detail: 0.7, lambda: 0.01 });
-      truth.close();
-    });
-    await time("mean shift, 30 layers", () =>
-      session.volume({ preset: "paper", kernel: "mean-shift" }),
-    );
     session.close();
     all.push(times);
   }
@@ -102,4 +98,24 @@ export async function batch(urls) {
   return milliseconds(() =>
     Promise.all(files.map(async (f) => (await segmenter.segment(f)).count)),
   );
+}
+
+/**
+ * The milliseconds for each distinct vector of a short search from plain Felzenszwalb. The results
+ * of `default` stand in for labels.
+ * @param {string[]} urls
+ */
+export async function tuning(urls) {
+  const segmenter = await segmenterOn(2);
+  const exampleOf = async (/** @type {string} */ picture) =>
+    cmmh.createExample(segmenter, { picture, labels: await segmenter.segment(picture) });
+  const examples = await Promise.all(urls.map(exampleOf));
+  const start = /** @type {const} */ ({ preset: "felzenszwalb" });
+  const search = await cmmh.createTuning(segmenter, examples, {
+    start,
+    generations: 3,
+    holdBack: 0,
+  });
+  const ms = await milliseconds(() => search.run());
+  return ms / (search.history.at(-1)?.evaluations ?? NaN);
 }

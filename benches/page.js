@@ -1,4 +1,4 @@
-// How quickly the page answers the pointer.
+// How quickly the page answers the pointer, and does whole jobs.
 //
 // Each time runs from the moment that the page is handed a real input event to the end of the main
 // thread's work on the first frame that shows all of its effect.
@@ -7,13 +7,15 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 
 import { root } from "../scripts/shell.js";
+import { median } from "./bench.js";
 
 /** @typedef {import("playwright-core").Page} Page */
-/** @typedef {{ what: string, ms: number, slowestMs: number, targetMs: number }} Row */
+/** @typedef {{ what: string, ms: number, targetMs?: number }} Row */
 
 const FRAME_MS = 16;
 const UPDATE_MS = 50;
 const MOVES = 28;
+const JOBS = 5;
 
 /** Runs in the page. The next event of `type` leaves a promise of its time in `window.timed`. */
 function timeNext(/** @type {string} */ type) {
@@ -47,14 +49,14 @@ async function settled(page) {
  * @param {string} type The event that each action makes.
  * @param {(share: number) => Promise<unknown>} act Is given how far along it is, from 0 to 1.
  */
-async function timeEach(page, type, act) {
+async function timeEach(page, type, act, moves = MOVES) {
   const times = [];
-  for (let move = 1; move <= MOVES; move++) {
+  for (let move = 1; move <= moves; move++) {
     await page.evaluate(timeNext, type);
-    await act(move / MOVES);
+    await act(move / moves);
     times.push(Number(await page.evaluate("timed")));
   }
-  return times.sort((a, b) => a - b);
+  return times;
 }
 
 /** @param {import("playwright-core").Locator} locator */
@@ -103,7 +105,42 @@ async function dragOption(page, name) {
   return drag(page, name);
 }
 
-/** @type {[what: string, view: string, targetMs: number, run: (page: Page) => Promise<number[]>][]} */
+/** Selects one segment after another. @param {Page} page */
+async function select(page) {
+  const { x, y, width, height } = await boxOf(page.locator(".ground"));
+  const click = (/** @type {number} */ share) =>
+    page.mouse.click(x + width * (1.05 - share), y + height * (share - 0.1));
+  return timeEach(page, "pointerup", click, JOBS);
+}
+
+/** Saves a file, and again. @param {Page} page @param {string} menu @param {string} item */
+async function save(page, menu, item) {
+  const button = (/** @type {string} */ name) => page.getByRole("button", { name, exact: true });
+  const times = [];
+  while (times.length < JOBS) {
+    await button(menu).click();
+    const saved = page.waitForEvent("download");
+    times.push(...(await timeEach(page, "click", () => button(item).click(), 1)));
+    await (await saved).delete();
+  }
+  return times;
+}
+
+/** @typedef {[what: string, view: string, targetMs: number | undefined, run: (page: Page) => Promise<number[]>]} Case */
+
+/** @type {Case[]} */
+const ON_BOTH = [
+  ["select a segment", "", undefined, select],
+  ["save the cut-out", "", undefined, (page) => save(page, "Selection", "Save the cut-out PNG")],
+  [
+    "save the label map",
+    "",
+    undefined,
+    (page) => save(page, "All segments", "Label map 16-bit PNG"),
+  ],
+];
+
+/** @type {Case[]} */
 const ON_SMALL = [
   ["scrub the hypotheses", "mode=inspect", FRAME_MS, (page) => drag(page, "Hypothesis")],
   [
@@ -119,12 +156,15 @@ const ON_SMALL = [
   ["change a weight", "", UPDATE_MS, (page) => dragOption(page, "Edge weight")],
   ["change λ", "", UPDATE_MS, (page) => dragOption(page, "Smoothness λ")],
   ["change λ of `paper`", "preset=paper", UPDATE_MS, (page) => dragOption(page, "Smoothness λ")],
+  ...ON_BOTH,
 ];
 
-/** @type {typeof ON_SMALL} */
+/** @type {Case[]} */
 const ON_LARGE = [
-  ["hover, 24 MP", "", FRAME_MS, hover],
-  ["zoom, 24 MP", "", FRAME_MS, zoom],
+  ["hover", "", FRAME_MS, hover],
+  ["zoom", "", FRAME_MS, zoom],
+  ["change `detail`", "", undefined, (page) => drag(page, "Detail")],
+  ...ON_BOTH,
 ];
 
 /** A phone's photograph of 24 MP. Its rows are left out where it is missing. */
@@ -141,16 +181,17 @@ export async function measurePage({ browser, url, pictures }) {
   const context = await browser.newContext({ viewport, serviceWorkers: "block" });
   const page = await context.newPage();
   const rows = [];
-  await page.goto(url);
-  await settled(page);
   for (const [index, cases] of (existsSync(LARGE) ? [ON_SMALL, ON_LARGE] : [ON_SMALL]).entries()) {
-    await page.locator("#open-pictures").setInputFiles([pictures[0], LARGE][index]);
+    const [file, size] = index === 0 ? [pictures[0], ""] : [LARGE, ", 24 MP"];
+    await page.goto(url);
     await settled(page);
+    const open = () => page.locator("#open-pictures").setInputFiles(file);
+    const [ms] = await timeEach(page, "change", open, 1);
+    rows.push({ what: `open a file to its result${size}`, ms });
     for (const [what, view, targetMs, run] of cases) {
       await page.goto(`${url}#picture=${index + 1}&${view}`);
       await settled(page);
-      const times = await run(page);
-      rows.push({ what, ms: times[MOVES / 2], slowestMs: times[MOVES - 1], targetMs });
+      rows.push({ what: what + size, ms: median(await run(page)), targetMs });
     }
   }
   await context.close();

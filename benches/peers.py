@@ -1,6 +1,6 @@
 """For benches/run.js: times the peers, and makes the large pictures.
 
-peers.py opencv|scikit-image PICTURE...     prints the milliseconds of one call on each
+peers.py PEER PICTURE...                    prints the milliseconds of one call on each
 peers.py enlarge WIDTH HEIGHT OUT PICTURE   one picture as a camera of that size might take it
 peers.py mosaic WIDTH HEIGHT OUT PICTURE... the pictures side by side, at their own scale
 """
@@ -20,11 +20,13 @@ from skimage.segmentation import felzenszwalb
 Pixels = NDArray[Any]
 
 SIGMA, K, MIN_SIZE = 0.8, 300, 50
+REACH, BANDWIDTH = 8, 16
 SENSOR_NOISE = 2.0
 
 PEERS: dict[str, Callable[[Pixels], object]] = {
     "opencv": cv2.ximgproc.segmentation.createGraphSegmentation(SIGMA, K, MIN_SIZE).processImage,
     "scikit-image": lambda pixels: felzenszwalb(pixels, scale=K, sigma=SIGMA, min_size=MIN_SIZE),
+    "mean-shift": lambda pixels: cv2.pyrMeanShiftFiltering(pixels, REACH, BANDWIDTH),
 }
 
 

@@ -2,6 +2,7 @@
 
 import { copyFileSync, existsSync } from "node:fs";
 import { dirname, extname, join } from "node:path";
+import { setTimeout } from "node:timers/promises";
 
 import { emptyFolder, run } from "../scripts/shell.js";
 import { median, SCRATCH } from "./bench.js";
@@ -20,6 +21,8 @@ import { measurePage } from "./page.js";
 
 const PEER_NAMES = { opencv: "OpenCV", "scikit-image": "scikit-image" };
 const BATCH = 300;
+/** Chromium keeps a core busy for most of a second with a new window, whatever it shows. */
+const WINDOW_START_MS = 1500;
 
 /** @param {number} ms */
 const shown = (ms) => `${ms.toFixed(ms < 100 ? 1 : 0)} ms`;
@@ -52,10 +55,19 @@ function whole(preset, where, threads, target) {
     const timings =
       where === "native"
         ? bench.native(preset, threads)
-        : (await bench.inPage("segment", bench.pictures, threads, { preset })).timings;
+        : (await bench.inPage("segment", bench.rounds, threads, { preset })).timings;
     const line = beside(what, typical(timings), bench.peer(peer), target, PEER_NAMES[peer]);
     return [{ ...line, timings }];
   };
+}
+
+/** @type {Row} */
+async function meanShift(bench) {
+  const options = { preset: "paper", kernel: "mean-shift" };
+  const { timings } = await bench.inPage("segment", bench.pictures, 2, options);
+  const [what, peer] = ["`paper` with mean shift, Chromium, 2 threads", "OpenCV’s mean shift"];
+  const peerMs = bench.peer("mean-shift", bench.pictures);
+  return [{ ...beside(what, typical(timings), peerMs, undefined, peer), timings }];
 }
 
 /**
@@ -113,16 +125,24 @@ async function scaling(bench) {
 /** @type {Row} */
 async function opening(bench) {
   const { browser, url } = await bench.web();
-  const times = [];
-  while (times.length < bench.pictures.length) {
-    // Each page has a profile of its own, and so an empty cache.
-    const page = await browser.newPage();
-    await page.goto(url, { waitUntil: "commit" });
-    times.push(await page.evaluate(firstResult));
-    await page.close();
+  /** @param {number} pause How long a new window has to itself. */
+  async function typicalAfter(pause) {
+    const times = [];
+    while (times.length < bench.pictures.length) {
+      // Each window has a profile of its own, and so an empty cache.
+      const page = await browser.newPage();
+      await setTimeout(pause);
+      await page.goto(url, { waitUntil: "commit" });
+      times.push(await page.evaluate(firstResult));
+      await page.close();
+    }
+    return median(times);
   }
-  const what = "opening the page to its first result";
-  return [beside(what, median(times), bench.peer("opencv"), 10)];
+  const [open, starting] = [await typicalAfter(WINDOW_START_MS), await typicalAfter(0)];
+  return [
+    beside("opening the page to its first result", open, bench.peer("opencv"), 10),
+    beside("the same while the window is still starting", starting, bench.peer("opencv")),
+  ];
 }
 
 /** @returns {Promise<number>} */
@@ -185,7 +205,7 @@ async function batch(bench) {
   );
 }
 
-/** Decoding, editing and exports. It prints its own table. @type {Row} */
+/** Decoding, scoring, editing and exports. It prints its own table. @type {Row} */
 async function files(bench) {
   await bench.web();
   const pictures = [bench.pictures[0], ...twelveMegapixels(bench, 1)];
@@ -194,11 +214,13 @@ async function files(bench) {
   return [];
 }
 
-/** It prints its own report. @type {Row} */
+/** The command prints its own report. @type {Row} */
 async function tuning(bench) {
+  const what = `the package's search, each vector on ${bench.pictures.length} pictures`;
+  const lines = [{ what, measured: shown(await bench.inPage("tuning", bench.pictures)) }];
   const bsds = join(dirname(bench.pictures[0]), "../..");
   if (!existsSync(join(bsds, "labels/train"))) {
-    return [{ what: "`cmmh tune`", measured: "not timed: it needs BSDS300's labels" }];
+    return [...lines, { what: "`cmmh tune`", measured: "not timed: it needs BSDS300's labels" }];
   }
   run(bench.python, [
     "benches/tuning/speed.py",
@@ -206,7 +228,7 @@ async function tuning(bench) {
     "--programs",
     dirname(bench.program("cmmh")),
   ]);
-  return [];
+  return lines;
 }
 
 /** In the order in which they run. */
@@ -221,6 +243,7 @@ export const ROWS = {
   "paper-native-1": whole("paper", "native", 1),
   "felzenszwalb-1": whole("felzenszwalb", "Chromium", 1, 0.33),
   "felzenszwalb-native-1": whole("felzenszwalb", "native", 1),
+  "mean-shift": meanShift,
   opening,
   page,
   large,

@@ -1,4 +1,4 @@
-//! Times decoding, editing and each export of one picture, and prints milliseconds as JSON.
+//! Times decoding, scoring, editing and each export of one picture, and prints milliseconds as JSON.
 
 use std::collections::BTreeMap;
 use std::hint::black_box;
@@ -6,7 +6,7 @@ use std::time::Instant;
 
 use cmmh::editing::{ChoicesCache, Mode, Tool, Workspace};
 use cmmh::export::{self, Export, Format};
-use cmmh::{Options, Picture, Progress, Session};
+use cmmh::{LabelMap, Options, Picture, Progress, Session, Truth};
 
 const REPEATS: usize = 5;
 
@@ -30,6 +30,9 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mut run = session.run(&Options::default(), Progress::default());
     let labels = &*run.labels()?;
     times.insert("segments", median(|| export::segments(picture, labels))?);
+    let upside_down = labels.rows().rev().flatten().copied().collect();
+    let truth = [LabelMap::new(labels.width(), labels.height(), upside_down)?];
+    times.insert("score", median(|| Truth::new(&truth)?.scores(labels))?);
     times.insert("prepare", median(|| ChoicesCache::default().of(&mut run).map(drop))?);
 
     let (mut cache, mut work) = (ChoicesCache::default(), Workspace::default());

@@ -18,7 +18,7 @@ async function median(job, repeats = REPEATS) {
 }
 
 /**
- * Milliseconds for decoding, editing and each export of one picture, through the package.
+ * Milliseconds for decoding, scoring, editing and each export of one picture, through the package.
  * @param {typeof import("cmmh")} cmmh
  * @param {string} url
  */
@@ -28,8 +28,18 @@ export async function timeFiles(cmmh, url) {
   /** @type {Record<string, number>} */
   const times = { decode: await median(async () => (await segmenter.open(file)).close()) };
   const session = await segmenter.open(file);
-  await session.segment();
+  const result = await session.segment();
   times.segments = await median(() => session.segments());
+  const { width, height } = session;
+  const labels = new Uint32Array(width * height);
+  for (let y = 0; y < height; y++) {
+    labels.set(result.labels.subarray(y * width, (y + 1) * width), (height - 1 - y) * width);
+  }
+  times.score = await median(async () => {
+    const upsideDown = await cmmh.createTruth(segmenter, { ...result, labels });
+    await upsideDown.scoreResult(session);
+    upsideDown.close();
+  });
   times.prepare = await median(async () => {
     const fresh = await cmmh.createWorkspace(segmenter);
     await fresh.prepare(session);
@@ -39,7 +49,6 @@ export async function timeFiles(cmmh, url) {
   const work = await cmmh.createWorkspace(segmenter);
   const id = await work.add(file);
   await work.prepare(session);
-  const { width, height } = session;
   const turns = Array.from({ length: 300 }, (_, i) => (2 * Math.PI * i) / 300);
   /** @type {import("cmmh").Point[]} */
   const oval = turns.map((a) => [
@@ -62,6 +71,13 @@ export async function timeFiles(cmmh, url) {
   for (const format of SELECTION_FORMATS) {
     times[format] = await median(() => work.exportSelection(id, format, { session }));
   }
+
+  // What a page would take without the package.
+  const canvas = new OffscreenCanvas(width, height);
+  canvas.getContext("2d")?.drawImage(await createImageBitmap(file), 0, 0);
+  times["browser: decode"] = await median(async () => (await createImageBitmap(file)).close());
+  times["browser: encode a PNG"] = await median(() => canvas.convertToBlob());
+  times["browser: labels to a Blob"] = await median(async () => new Blob([labels.slice()]));
 
   for (let count = 1; count < 50; count++) {
     const picture = await work.add(file);

@@ -9,16 +9,28 @@ import statistics
 import sys
 import timeit
 from collections.abc import Callable
+from typing import Any
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 from PIL import Image
 from pycocotools import mask as rle
 from skimage.measure import regionprops_table
+from skimage.metrics import variation_of_information
+from skimage.segmentation import find_boundaries
 
 
 def median(job: Callable[[], object]) -> float:
     return 1000 * statistics.median(timeit.repeat(job, number=1, repeat=3))
+
+
+def score(labels: NDArray[Any], truth: NDArray[Any]) -> object:
+    """VOI, and the distances between the borders that BDE and Zickler's error need."""
+    ours, theirs = find_boundaries(labels), find_boundaries(truth)
+    there = cv2.distanceTransform((~theirs).view(np.uint8), cv2.DIST_L2, cv2.DIST_MASK_PRECISE)
+    back = cv2.distanceTransform((~ours).view(np.uint8), cv2.DIST_L2, cv2.DIST_MASK_PRECISE)
+    return variation_of_information(labels, truth), there[ours].mean(), back[theirs].mean()
 
 
 def main(path: str, stem: str) -> None:
@@ -29,6 +41,7 @@ def main(path: str, stem: str) -> None:
     outline = (cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
     times = {
         "decode": median(lambda: Image.open(path).convert("RGBA")),
+        "score": median(lambda: score(labels, labels[::-1])),
         "npy": median(lambda: np.save(io.BytesIO(), labels)),
         "segments": median(lambda: regionprops_table(labels, picture, properties)),
         "coco": median(lambda: [rle.encode(np.asfortranarray(labels == n)) for n in numbers]),

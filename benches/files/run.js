@@ -1,4 +1,4 @@
-// Times decoding, editing and each export through the crate, the package and the command line,
+// Times decoding, scoring, editing and each export through the crate, the package and the command line,
 // beside Python's libraries. Build the package first. PYTHON names the interpreter.
 //
 //   node benches/files/run.js PICTURE...
@@ -25,7 +25,8 @@ function timesFrom(program, args) {
 }
 
 /**
- * The whole command for each format: starting, decoding, segmenting, encoding and writing.
+ * The whole command for each format: starting, decoding, segmenting, encoding and writing. Then
+ * the whole of `cmmh eval`.
  * @param {string} picture
  * @param {string} out
  * @returns {Times}
@@ -38,7 +39,9 @@ function timeCommand(picture, out) {
     run(join(root, "target/release/cmmh"), args, { stdio: "ignore" });
     return [format, performance.now() - start];
   });
-  return Object.fromEntries(times);
+  const start = performance.now();
+  run(join(root, "target/release/cmmh"), ["eval", picture, "--truth", out], { stdio: "ignore" });
+  return { ...Object.fromEntries(times), score: performance.now() - start };
 }
 
 /**
