@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use fast_image_resize::FilterType;
+
 use crate::error::Result;
 use crate::options::options;
 use crate::raster::Picture;
@@ -37,7 +39,13 @@ pub fn working_picture(picture: &Arc<Picture>, options: WorkingOptions) -> Resul
     if opaque && (width, height) == picture.size() {
         return Ok(picture.clone());
     }
-    let mut rgba = picture.resample((0, 0), picture.size(), (width, height), !opaque)?;
+    let mut rgba = picture.resample(
+        (0, 0),
+        picture.size(),
+        (width, height),
+        FilterType::CatmullRom,
+        !opaque,
+    )?;
     rgba.as_chunks_mut().0.iter_mut().for_each(|pixel| *pixel = over_grey(*pixel));
     Picture::from_rgba(width, height, rgba).map(Arc::new)
 }

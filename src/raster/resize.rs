@@ -24,7 +24,8 @@ impl Picture {
         let scale = (max_side as f64 / width.max(height) as f64).min(1.0);
         let shrunk = |side: usize| ((side as f64 * scale).round() as usize).max(1);
         let target = (shrunk(width), shrunk(height));
-        let rgba = self.resample(corner, size, target, !self.is_opaque())?;
+        // As sharp on a screen as a cubic, from half as many pixels.
+        let rgba = self.resample(corner, size, target, FilterType::Hamming, !self.is_opaque())?;
         Self::from_rgba(target.0, target.1, rgba)
     }
 
@@ -41,6 +42,7 @@ impl Picture {
         (x, y): (usize, usize),
         (width, height): (usize, usize),
         target: (usize, usize),
+        filter: FilterType,
         by_alpha: bool,
     ) -> Result<Vec<u8>> {
         let failed = |cause: &dyn std::error::Error| {
@@ -51,7 +53,7 @@ impl Picture {
             ImageRef::new(columns, rows, self.rgba(), PixelType::U8x4).map_err(|e| failed(&e))?;
         let mut resized = Image::new(target.0 as u32, target.1 as u32, PixelType::U8x4);
         let options = ResizeOptions::new()
-            .resize_alg(ResizeAlg::Convolution(FilterType::CatmullRom))
+            .resize_alg(ResizeAlg::Convolution(filter))
             .crop(x as f64, y as f64, width as f64, height as f64)
             .use_alpha(by_alpha);
         Resizer::new().resize(&source, &mut resized, &options).map_err(|e| failed(&e))?;
