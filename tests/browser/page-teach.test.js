@@ -156,8 +156,7 @@ test("the equation's numbers follow the probe, on screen and for a screen reader
     await page.getByRole("application").hover({ position });
     await settled(page);
     const { mean } = await shownNumbers(page);
-    const spoken = await page.locator(".equation math").last().textContent();
-    assert.ok(spoken.includes(`2⋅${mean}−`), `${mean} in ${spoken}`);
+    await page.locator(".equation math", { hasText: `2⋅${mean}−` }).waitFor({ state: "attached" });
     means.add(mean);
   }
   assert.equal(means.size, 2);

@@ -112,7 +112,10 @@ export function paintBorders(
     }
   }
 
-  for (let y = 1; y < height; y++) {
+  const [first, last] =
+    only === undefined ? [0, Infinity] : [labels.indexOf(only), labels.lastIndexOf(only)];
+  const bottom = Math.min(Math.floor(last / width) + 1, height - 1);
+  for (let y = Math.max(1, Math.floor(first / width)); y <= bottom; y++) {
     let a = labels[(y - 1) * width];
     let c = labels[y * width];
     for (let x = 1; x < width; x++) {

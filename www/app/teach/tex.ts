@@ -12,6 +12,9 @@ const LIVE = /(\\htmlData\{live=[^}]*\})\{([^}]*)\}/g;
 /** With an index after it, this stands for a live number while KaTeX sets the equation. */
 const STAND_IN = "90909";
 
+/** The MathML for screen readers is slow to lay out, so it follows once the numbers rest. */
+const REST_MS = 100;
+
 const formats: Intl.NumberFormat[] = [];
 
 /** A number from the user's picture, for an equation. `name` marks it in the page. */
@@ -21,8 +24,9 @@ export function live(name: string, value: number, digits = 0): string {
   return tex`\htmlData{live=${name}}{${format.format(value).replace("-", "−")}}`;
 }
 
-/** The text of each stand-in, in what is seen and in what is read aloud, with its index. */
-function standInsOf(element: Element): [Node, number][] {
+/** The text of each stand-in, with its index. */
+function standInsOf(element: Element | null): [Node, number][] {
+  if (!element) return [];
   const found: [Node, number][] = [];
   const texts = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
   for (let text; (text = texts.nextNode());) {
@@ -35,12 +39,14 @@ function standInsOf(element: Element): [Node, number][] {
 /** Sets TeX in an element. That takes half a frame, so a change of live numbers only rewrites them. */
 export function useTex(source: string, displayMode: boolean) {
   const element = useRef<HTMLSpanElement>(null);
-  const standIns = useRef<[Node, number][]>([]);
+  const standIns = useRef<Record<"seen" | "spoken", [Node, number][]>>({ seen: [], spoken: [] });
   const numbers: string[] = [];
   const skeleton = source.replace(
     LIVE,
     (_, mark: string, number: string) => `${mark}{${STAND_IN}${numbers.push(number) - 1}}`,
   );
+  const write = (places: [Node, number][]) =>
+    places.forEach(([text, index]) => (text.nodeValue = numbers[index]));
 
   useLayoutEffect(() => {
     const holder = element.current as HTMLElement;
@@ -48,10 +54,17 @@ export function useTex(source: string, displayMode: boolean) {
     katex.render(skeleton, holder, { displayMode, fleqn: true, trust, strict: false });
     // It holds the source, and so the stand-ins.
     holder.querySelector("annotation")?.remove();
-    standIns.current = standInsOf(holder);
+    const [seen, spoken] = [".katex-html", "math"].map((part) =>
+      standInsOf(holder.querySelector(part)),
+    );
+    standIns.current = { seen, spoken };
+    write(spoken);
   }, [skeleton]);
   useLayoutEffect(() => {
-    for (const [text, index] of standIns.current) text.nodeValue = numbers[index];
+    if (numbers.length === 0) return;
+    write(standIns.current.seen);
+    const timer = setTimeout(write, REST_MS, standIns.current.spoken);
+    return () => clearTimeout(timer);
   }, [source]);
   return element;
 }

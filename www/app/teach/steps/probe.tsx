@@ -1,4 +1,3 @@
-import * as Plot from "@observablehq/plot";
 import { computed } from "@preact/signals";
 import type { Layer, Volume } from "cmmh";
 import { Trophy } from "lucide-preact";
@@ -10,22 +9,11 @@ import { Spotlight } from "../../stage/layers";
 import type { Analysis } from "../../state/results";
 import { layer, layerIn } from "../../state/route";
 import { Button } from "../../ui/Button";
-import type { Key } from "../../ui/Legend";
-import { PlotFigure } from "../../ui/Plot";
 import { Equation, M, Try } from "../parts";
 import { ProbeMarker } from "../Probe";
 import { live, tex } from "../tex";
-import {
-  COST_COLOURS,
-  COST_KEY,
-  hypothesisAxis,
-  pin,
-  probedAtom,
-  SMALL_PLOT,
-  type Step,
-  termsOf,
-  walk,
-} from "../walk";
+import { Trace } from "../Trace";
+import { COST_COLOURS, COST_KEY, pin, probedAtom, type Step, termsOf, walk } from "../walk";
 
 const winner = computed(() => walk.value?.fusion.chosen[probedAtom.value] ?? 0);
 
@@ -38,99 +26,51 @@ function colourAt({ segments, colours }: Layer, atom: number): string {
   return `rgb(${colours.subarray(4 * segments[atom], 4 * segments[atom] + 3).join()})`;
 }
 
-/** A value for each hypothesis, as the points of a plot. */
-function across<T>(layers: readonly T[], value: (layer: T) => number): [number, number][] {
-  return layers.map((one, index) => [index + 1, value(one)]);
-}
-
-interface TraceProps {
-  run: Analysis;
-  title: string;
-  legend: Key;
-  y: Plot.ScaleOptions;
-  marks: (atom: number) => Plot.Markish[];
-}
-
 /** The probed pixel across all hypotheses, with the slider's and the winner marked. */
-function Trace({ run, title, legend, y, marks }: TraceProps) {
-  const [atom, now, won] = [probedAtom.value, layerIn(run.volume), winner.value];
-  return (
-    <PlotFigure
-      title={title}
-      name={figureName(title)}
-      legend={legend}
-      inputs={[run, atom, now]}
-      plot={() => ({
-        ...SMALL_PLOT,
-        x: hypothesisAxis(run.volume.layers.length),
-        y: { label: null, ticks: 3, nice: true, ...y },
-        marks: [
-          Plot.ruleX([now + 1], { strokeWidth: 7, strokeOpacity: 0.18 }),
-          Plot.ruleX([won + 1], { stroke: "var(--accent)", strokeDasharray: "3 3" }),
-          Plot.text([won + 1], {
-            x: Number,
-            text: () => "winner",
-            frameAnchor: "top",
-            dy: -13,
-            fill: "var(--accent)",
-          }),
-          ...marks(atom),
-        ],
-      })}
-    />
-  );
-}
-
 function Traces({ run }: { run: Analysis }) {
-  const { layers } = run.volume;
-  const terms = termsOf(run);
+  const [atom, { layers }, terms] = [probedAtom.value, run.volume, termsOf(run)];
+  const across = (table: Float32Array[]) => table.map((values) => values[atom]);
+  const titled = (title: string) => ({
+    title,
+    name: figureName(title),
+    now: layerIn(run.volume),
+    winner: winner.value,
+  });
   return (
     <div class="side-by-side">
       <Trace
-        run={run}
-        title="Its segment’s mean colour"
+        {...titled("Its segment’s mean colour")}
         legend={[{ colour: "var(--muted)", label: "Lightness, by hypothesis" }]}
-        y={{}}
-        marks={(atom) => {
-          const points = across(layers, (one) => meanAt(one, atom)[0]);
-          const fill = layers.map((one) => colourAt(one, atom));
-          return [
-            Plot.line(points, { strokeWidth: 1 }),
-            Plot.dot(points, { fill, r: 3.5, stroke: "currentColor", strokeWidth: 0.5 }),
-          ];
-        }}
+        series={[
+          {
+            values: layers.map((one) => meanAt(one, atom)[0]),
+            look: { "stroke-width": 1 },
+            dots: layers.map((one) => colourAt(one, atom)),
+          },
+        ]}
       />
       <Trace
-        run={run}
-        title="Its two penalties"
+        {...titled("Its two penalties")}
         legend={COST_KEY}
-        y={{ domain: [0, 1] }}
-        marks={(atom) =>
-          (["edge", "stability"] as const).map((name) =>
-            Plot.line(
-              across(terms[name].penalty, (values) => values[atom]),
-              { stroke: COST_COLOURS[name] },
-            ),
-          )
-        }
+        including={[0, 1]}
+        series={(["edge", "stability"] as const).map((name) => ({
+          values: across(terms[name].penalty),
+          look: { stroke: COST_COLOURS[name] },
+        }))}
       />
       <Trace
-        run={run}
-        title="Its cost and belief"
+        {...titled("Its cost and belief")}
         legend={[
           { colour: "var(--muted)", label: "Cost" },
           { colour: "var(--accent)", label: "Belief" },
         ]}
-        y={{ zero: true }}
-        marks={(atom) => [
-          Plot.line(
-            across(run.costs.combined, (values) => values[atom]),
-            { strokeWidth: 4, strokeOpacity: 0.45 },
-          ),
-          Plot.line(
-            across(run.fusion.beliefs, (values) => values[atom]),
-            { stroke: "var(--accent)" },
-          ),
+        including={[0]}
+        series={[
+          {
+            values: across(run.costs.combined),
+            look: { "stroke-width": 4, "stroke-opacity": 0.45 },
+          },
+          { values: across(run.fusion.beliefs), look: { stroke: "var(--accent)" } },
         ]}
       />
     </div>
