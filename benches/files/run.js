@@ -60,8 +60,12 @@ async function timePackage(picture) {
     const page = await browser.newPage();
     await page.goto(`${server.url}blank.html`);
     const url = JSON.stringify(`/pictures/${encodeURIComponent(basename(picture))}`);
-    return await page.evaluate(`Promise.all([import("/pkg/index.js"), import("/bench/page.js")])
+    const timeAll = () =>
+      page.evaluate(`Promise.all([import("/pkg/index.js"), import("/bench/page.js")])
       .then(([cmmh, { timeFiles }]) => timeFiles(cmmh, ${url}))`);
+    // The first round is for the browser to start, and to optimise the wasm.
+    await timeAll();
+    return await timeAll();
   } finally {
     await browser.close();
     await server.close();
