@@ -31,27 +31,63 @@ async function milliseconds(work) {
 }
 
 /**
+ * @param {import("cmmh").Segmenter} segmenter
+ * @param {ImageData} pixels
+ * @param {import("cmmh").Options} options
+ */
+async function timeOne(segmenter, pixels, options) {
+  /** @type {import("cmmh").Progress[]} */
+  const stages = [];
+  const onProgress = stages.push.bind(stages);
+  const ms = await milliseconds(() => segmenter.segment(pixels, { ...options, onProgress }));
+  return { ms, stages };
+}
+
+/**
+ * Decoded beforehand, or clearing up after one picture would compete with the timing of it.
+ * @param {string[]} urls
+ */
+async function decodeAll(urls) {
+  /** @type {Record<string, ImageData>} */
+  const decoded = {};
+  for (const url of urls) decoded[url] ??= await pixelsAt(url);
+  return urls.map((url) => decoded[url]);
+}
+
+/**
  * Decoded pixels in and labels out, with nothing cached between pictures.
  * @param {string[]} urls
  * @param {number} threads
  * @param {import("cmmh").Options} options
  */
-export async function segment(urls, threads, options, warmUpRuns = WARM_UP_RUNS) {
-  // Decoded beforehand, or clearing up after one picture would compete with the timing of it.
-  /** @type {Map<string, ImageData>} */
-  const decoded = new Map();
-  for (const url of new Set(urls)) decoded.set(url, await pixelsAt(url));
+export async function segment(urls, threads, options) {
+  const pictures = await decodeAll([...Array(WARM_UP_RUNS).fill(urls[0]), ...urls]);
   const segmenter = await segmenterOn(threads);
   const timings = [];
-  for (const url of [...Array(warmUpRuns).fill(urls[0]), ...urls]) {
-    const pixels = /** @type {ImageData} */ (decoded.get(url));
-    /** @type {import("cmmh").Progress[]} */
-    const stages = [];
-    const onProgress = stages.push.bind(stages);
-    const ms = await milliseconds(() => segmenter.segment(pixels, { ...options, onProgress }));
-    timings.push({ ms, stages });
+  for (const pixels of pictures) timings.push(await timeOne(segmenter, pixels, options));
+  return { timings: timings.slice(WARM_UP_RUNS), ...(await segmenter.stats()) };
+}
+
+/**
+ * The same at the full working size, for pictures of two sizes that take turns, so that both meet
+ * the same load on the machine. Each size has workers, and so a peak of memory, of its own.
+ * @param {string[]} urls
+ */
+export async function inTurns(urls) {
+  const pictures = await decodeAll([...urls.slice(0, 2), ...urls]);
+  const segmenters = [await segmenterOn(2), await segmenterOn(2)];
+  /** @type {Awaited<ReturnType<typeof timeOne>>[][]} */
+  const timings = [[], []];
+  for (const [index, pixels] of pictures.entries()) {
+    const workingPixels = pixels.width * pixels.height;
+    timings[index % 2].push(await timeOne(segmenters[index % 2], pixels, { workingPixels }));
   }
-  return { timings: timings.slice(warmUpRuns), ...(await segmenter.stats()) };
+  return Promise.all(
+    segmenters.map(async (one, size) => ({
+      timings: timings[size].slice(1),
+      ...(await one.stats()),
+    })),
+  );
 }
 
 /**

@@ -92,27 +92,24 @@ async function large(bench) {
 
 /** @type {Row} */
 async function scaling(bench) {
-  /** @param {[number, number]} size */
-  async function atFullSize(size) {
-    const [workingPixels, { pictures }] = [size[0] * size[1], bench];
-    const mosaics = pictures.map((_, first) =>
-      bench.large("mosaic", size, [...pictures.slice(first), ...pictures.slice(0, first)]),
-    );
-    const { timings, memoryBytes } = await bench.inPage(
-      "segment",
-      mosaics,
-      2,
-      { workingPixels },
-      1,
-    );
+  /** @type {[number, number][]} */
+  const sizes = [
+    [1225, 816],
+    [3873, 2582],
+  ];
+  const mosaics = bench.pictures.flatMap((_, first, all) =>
+    sizes.map((size) => bench.large("mosaic", size, [...all.slice(first), ...all.slice(0, first)])),
+  );
+  const measures = await bench.inPage("inTurns", mosaics);
+  const [one, ten] = sizes.map(([width, height], index) => {
+    const [workingPixels, { timings, memoryBytes }] = [width * height, measures[index]];
     const [ms, perPixel] = [typical(timings), memoryBytes / workingPixels];
     const what = `full working size, ${Math.round(workingPixels / 1e6)} MP, Chromium, 2 threads`;
     const measured = `${shown(ms)}, ${(memoryBytes / 1e6).toFixed(0)} MB`;
     /** @type {Line} */
     const line = { what, measured, against: [perPixel, 100, " bytes a pixel"], timings };
     return { ms, memoryBytes, line };
-  }
-  const [one, ten] = [await atFullSize([1225, 816]), await atFullSize([3873, 2582])];
+  });
   const growth = ten.memoryBytes / one.memoryBytes;
   return [
     one.line,
