@@ -9,7 +9,7 @@ use std::array::from_fn;
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f32x8, i16x8, i16x16, i32x8};
 
-use super::tensor::{TILE, Tensor};
+use super::tensor::{Spares, TILE, Tensor};
 
 /// Output channels that a kernel computes at once.
 pub const BLOCK: usize = 8;
@@ -52,8 +52,8 @@ impl Convolution {
         packed
     }
 
-    /// An addend has the output's size, or half of it. The output takes the memory of `spare`.
-    pub fn apply(&self, source: &Tensor, addend: Option<&Tensor>, spare: Tensor) -> Tensor {
+    /// An addend has the output's size, or half of it.
+    pub fn apply(&self, source: &Tensor, addend: Option<&Tensor>, spares: &mut Spares) -> Tensor {
         let (width, height) =
             (source.width.div_ceil(self.stride), source.height.div_ceil(self.stride));
         // A function for each, so that a browser can optimise the first that is hot without delay.
@@ -63,7 +63,7 @@ impl Convolution {
             (true, _) => Self::depthwise_row,
         };
         let level = Level::new();
-        spare.refilled(width, height, self.scales.len(), |y, out| {
+        spares.tensor(width, height, self.scales.len(), |y, out| {
             match addend {
                 Some(addend) if (addend.width, addend.height) == (width, height) => {
                     out[..width * addend.channels].copy_from_slice(addend.row(y))
@@ -82,7 +82,11 @@ impl Convolution {
         first: usize,
         out: &mut [i16],
     ) {
-        dispatch!(level, simd => self.dense::<_, SIZE>(simd, source, first, out));
+        dispatch!(level, simd => if has_room_for_two(simd) && self.scales.len().is_multiple_of(2 * BLOCK) {
+            self.dense::<_, SIZE, 2>(simd, source, first, out)
+        } else {
+            self.dense::<_, SIZE, 1>(simd, source, first, out)
+        });
     }
 
     fn depthwise_row(&self, level: Level, source: &Tensor, first: usize, out: &mut [i16]) {
@@ -91,7 +95,7 @@ impl Convolution {
 
     /// Every output channel reads every input channel. A kernel row's inputs lie side by side.
     #[inline(always)]
-    fn dense<S: Simd, const SIZE: usize>(
+    fn dense<S: Simd, const SIZE: usize, const BLOCKS: usize>(
         &self,
         simd: S,
         source: &Tensor,
@@ -100,24 +104,27 @@ impl Convolution {
     ) {
         let (step, span) = (self.stride * source.channels / 2, SIZE * source.channels / 2);
         let lines: [_; SIZE] = from_fn(|row| &source.pairs[(first + row * source.pitch()) / 2..]);
-        for (block, weights) in self.weights.chunks_exact(SIZE * span).enumerate() {
-            let weights: [_; SIZE] = from_fn(|row| &weights[row * span..][..span]);
-            self.write_block(
+        for (group, weights) in self.weights.chunks_exact(BLOCKS * SIZE * span).enumerate() {
+            let weights: [[_; BLOCKS]; SIZE] =
+                from_fn(|row| from_fn(|block| &weights[(block * SIZE + row) * span..][..span]));
+            self.write_blocks(
                 simd,
-                block,
+                group * BLOCKS,
                 out,
                 #[inline(always)]
                 |tile| {
-                    let mut sums = [i32x8::splat(simd, 0); TILE];
-                    for (line, weights) in lines.iter().zip(weights) {
-                        let input =
-                            |pixel: usize| &line[(tile * TILE + pixel) * step..][..weights.len()];
+                    let mut sums = [[i32x8::splat(simd, 0); TILE]; BLOCKS];
+                    for (line, weights) in lines.iter().zip(&weights) {
+                        let span = weights[0].len();
+                        let input = |pixel: usize| &line[(tile * TILE + pixel) * step..][..span];
                         let inputs = [input(0), input(1), input(2), input(3)];
-                        for pair in 0..weights.len() {
-                            let weights = i16x16::load_array_ref(simd, &weights[pair]);
-                            for (sum, input) in sums.iter_mut().zip(inputs) {
-                                let both = i32x8::splat(simd, input[pair]).bitcast();
-                                *sum += simd.pairwise_dot_product_i16x16(both, weights);
+                        for pair in 0..span {
+                            for (sums, weights) in sums.iter_mut().zip(weights) {
+                                let weights = i16x16::load_array_ref(simd, &weights[pair]);
+                                for (sum, input) in sums.iter_mut().zip(inputs) {
+                                    let both = i32x8::splat(simd, input[pair]).bitcast();
+                                    *sum += simd.pairwise_dot_product_i16x16(both, weights);
+                                }
                             }
                         }
                     }
@@ -137,7 +144,7 @@ impl Convolution {
             from_fn(|tap| tap % taps / self.size * pitch + tap % self.size * blocks);
         let values = source.values()[first..].as_chunks::<BLOCK>().0;
         for (block, weights) in self.weights.chunks_exact(taps.div_ceil(2)).enumerate() {
-            self.write_block(
+            self.write_blocks(
                 simd,
                 block,
                 out,
@@ -154,38 +161,48 @@ impl Convolution {
                             *sum += simd.pairwise_dot_product_i16x16(both, weights);
                         }
                     }
-                    sums
+                    [sums]
                 },
             );
         }
     }
 
-    /// Turns each tile's sums into one block of a row of the output, which holds the addend.
+    /// Turns each tile's sums into some blocks of a row of the output, which holds the addend.
     #[inline(always)]
-    fn write_block<S: Simd>(
+    fn write_blocks<S: Simd, const BLOCKS: usize>(
         &self,
         simd: S,
-        block: usize,
+        first: usize,
         out: &mut [i16],
-        sums_of: impl Fn(usize) -> Sums<S>,
+        sums_of: impl Fn(usize) -> [Sums<S>; BLOCKS],
     ) {
         let blocks = self.scales.len() / BLOCK;
-        let scale = f32x8::from_slice(simd, &self.scales[block * BLOCK..][..BLOCK]);
-        let bias = f32x8::from_slice(simd, &self.biases[block * BLOCK..][..BLOCK]);
+        let [scales, biases] =
+            [&self.scales, &self.biases].map(|all| &all.as_chunks().0[first..][..BLOCKS]);
         let (floor, addend_scale) = (i16x8::splat(simd, self.floor), self.addend_scale);
         let tiles = out.as_chunks_mut::<BLOCK>().0.chunks_exact_mut(TILE * blocks);
         for (tile, out) in tiles.enumerate() {
-            for (pixel, sum) in sums_of(tile).into_iter().enumerate() {
-                let out = &mut out[pixel * blocks + block];
-                let mut value = sum.to_float::<f32x8<S>>() * scale + bias;
-                if addend_scale.to_bits() != 0 {
-                    let (low, high) = i16x8::load_array_ref(simd, out).widen();
-                    value += low.combine(high).to_float::<f32x8<S>>() * addend_scale;
+            for (block, sums) in sums_of(tile).into_iter().enumerate() {
+                let scale = f32x8::load_array_ref(simd, &scales[block]);
+                let bias = f32x8::load_array_ref(simd, &biases[block]);
+                for (pixel, sum) in sums.into_iter().enumerate() {
+                    let out = &mut out[pixel * blocks + first + block];
+                    let mut value = sum.to_float::<f32x8<S>>() * scale + bias;
+                    if addend_scale.to_bits() != 0 {
+                        let (low, high) = i16x8::load_array_ref(simd, out).widen();
+                        value += low.combine(high).to_float::<f32x8<S>>() * addend_scale;
+                    }
+                    rounded(value).max(floor).store_array(out);
                 }
-                rounded(value).max(floor).store_array(out);
             }
         }
     }
+}
+
+/// Whether the registers hold the sums of two blocks, which then share each load of an input.
+#[inline(always)]
+fn has_room_for_two<S: Simd>(_: S) -> bool {
+    size_of::<S::i32s>() >= size_of::<[i32; BLOCK]>()
 }
 
 /// Adding 1.5 × 2²³ leaves the nearest integer in a float's low bits. Wasm's own conversion

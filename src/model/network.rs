@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use safetensors::Dtype;
 
 use super::convolution::{BLOCK, Convolution};
-use super::tensor::Tensor;
+use super::tensor::Spares;
 use super::{WeightsFile, damaged};
 use crate::error::Result;
 use crate::progress::Progress;
@@ -96,24 +96,28 @@ impl Network {
     /// The strength of contour at each pixel, from 0 to 1, and the embedding.
     pub fn run(&self, picture: &Picture, progress: Progress) -> Result<(Plane<f32>, Embedding)> {
         let (width, height) = picture.size();
-        let mut tensors = vec![Tensor::default().refilled(width, height, 4, |y, row| {
+        let mut spares = Spares::default();
+        let mut tensors = vec![spares.tensor(width, height, 4, |y, row| {
             for (values, pixel) in row.as_chunks_mut::<4>().0.iter_mut().zip(picture.row(y)) {
                 *values = std::array::from_fn(|c| i16::from(pixel[c]) - MEAN[c]);
             }
         })];
-        let mut spare = Tensor::default();
         for (index, Layer { convolution, source, addend }) in self.layers.iter().enumerate() {
             progress.check()?;
-            let memory = std::mem::take(&mut spare);
-            tensors.push(convolution.apply(&tensors[*source], addend.map(|a| &tensors[a]), memory));
+            tensors.push(convolution.apply(
+                &tensors[*source],
+                addend.map(|a| &tensors[a]),
+                &mut spares,
+            ));
             for read in [*source].into_iter().chain(*addend) {
                 let reads_it = |later: &Layer| later.source == read || later.addend == Some(read);
                 if read != self.embedding && !self.layers[index + 1..].iter().any(reads_it) {
-                    let freed = std::mem::take(&mut tensors[read]);
-                    spare = std::cmp::max_by_key(spare, freed, |tensor| tensor.pairs.len());
+                    spares.keep(std::mem::take(&mut tensors[read]));
                 }
             }
         }
+
+        drop(spares);
 
         let (logits, logistic) = (&tensors[self.layers.len()], &LOGISTIC[..]);
         let strength = Plane::par_rows(width, height, |y, row| {

@@ -17,24 +17,41 @@ pub struct Tensor {
     pub pairs: Vec<i32>,
 }
 
-impl Tensor {
-    /// A tensor in the memory of this one, which it need not clear or fetch from the system.
-    ///
-    /// It calls `fill(y, row)` for each row, in parallel. A row is whole tiles long, and what is
-    /// written past the width is dropped. `channels` is a multiple of 4.
-    pub fn refilled(
-        self,
+/// The memory of tensors that are no longer needed. Used again, it need not be cleared or fetched
+/// from the system.
+#[derive(Default)]
+pub struct Spares(Vec<Vec<i32>>);
+
+impl Spares {
+    pub fn keep(&mut self, tensor: Tensor) {
+        self.0.push(tensor.pairs);
+    }
+
+    /// The smallest that is long enough. If none is, all make way for a new one.
+    fn take(&mut self, length: usize) -> Vec<i32> {
+        let fitting = (0..self.0.len()).filter(|&index| self.0[index].len() >= length);
+        match fitting.min_by_key(|&index| self.0[index].len()) {
+            Some(index) => self.0.swap_remove(index),
+            None => {
+                self.0.clear();
+                vec![0; length]
+            }
+        }
+    }
+
+    /// Calls `fill(y, row)` for each row of a new tensor, in parallel. A row is whole tiles long, and
+    /// what is written past the width is dropped. `channels` is a multiple of 4.
+    pub fn tensor(
+        &mut self,
         width: usize,
         height: usize,
         channels: usize,
         fill: impl Fn(usize, &mut [i16]) + Sync,
-    ) -> Self {
-        let mut tensor = Self { width, height, channels, pairs: self.pairs };
+    ) -> Tensor {
+        let mut tensor = Tensor { width, height, channels, pairs: vec![] };
         let pitch = tensor.pitch();
         let length = (pitch * (height + 2 * MARGIN) + 2 * TILE * channels) / 2;
-        if tensor.pairs.len() < length {
-            tensor.pairs = vec![0; length];
-        }
+        tensor.pairs = self.take(length);
         let values: &mut [i16] = bytemuck::cast_slice_mut(&mut tensor.pairs[..length]);
         let (above, values) = values.split_at_mut(MARGIN * (pitch + channels));
         let (rows, below) = values.split_at_mut(height * pitch);
@@ -46,7 +63,9 @@ impl Tensor {
         });
         tensor
     }
+}
 
+impl Tensor {
     pub fn values(&self) -> &[i16] {
         bytemuck::cast_slice(&self.pairs)
     }
@@ -97,10 +116,9 @@ mod tests {
     #[test]
     fn a_tensor_in_used_memory_is_the_same_as_a_new_one() {
         for width in 1..10 {
-            let refill = |old: Tensor| old.refilled(width, 3, 8, |_, row| row.fill(1));
-            let used = Tensor { pairs: vec![-1; 1000], ..Tensor::default() };
-            let new = refill(Tensor::default());
-            assert_eq!(refill(used).pairs[..new.pairs.len()], new.pairs);
+            let make = |mut spares: Spares| spares.tensor(width, 3, 8, |_, row| row.fill(1));
+            let new = make(Spares::default());
+            assert_eq!(make(Spares(vec![vec![-1; 1000]])).pairs[..new.pairs.len()], new.pairs);
             assert_eq!(new.values().iter().sum::<i16>(), 3 * 8 * width as i16);
         }
     }
