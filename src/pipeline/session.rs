@@ -51,6 +51,15 @@ impl Cache {
     }
 }
 
+/// Keeps glibc from giving a picture's working memory back to the system, only to fault it in again
+/// for the next: that takes a quarter of the time. It holds on to twice the largest block that it
+/// has seen freed (see `M_MMAP_THRESHOLD` in mallopt(3)), so we show it one. No page is touched.
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+fn keep_freed_memory() {
+    static ONCE: std::sync::Once = std::sync::Once::new();
+    ONCE.call_once(|| drop(std::hint::black_box(Vec::<u8>::with_capacity(24 << 20))));
+}
+
 /// One picture, open for segmenting. It keeps each stage's result until an option changes it.
 ///
 /// A clone shares what has been computed so far, and costs next to nothing.
@@ -65,6 +74,8 @@ pub struct Session {
 impl Session {
     /// Opens a picture. Nothing is computed yet.
     pub fn new(picture: impl Into<Arc<Picture>>) -> Self {
+        #[cfg(all(target_os = "linux", target_env = "gnu"))]
+        keep_freed_memory();
         Self {
             picture: picture.into(),
             supplied: None,
