@@ -52,7 +52,7 @@ impl Cache {
 }
 
 /// Keeps glibc from giving a picture's working memory back to the system, only to fault it in again
-/// for the next: that takes a quarter of the time. It holds on to twice the largest block that it
+/// for the next: that takes a third of the time. It holds on to twice the largest block that it
 /// has seen freed (see `M_MMAP_THRESHOLD` in mallopt(3)), so we show it one. No page is touched.
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 fn keep_freed_memory() {
