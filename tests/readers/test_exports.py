@@ -60,7 +60,9 @@ class Exports:
     def test_the_outline_picture_changes_only_pixels_on_borders(self):
         padded = np.pad(self.labels, ((0, 1), (0, 1)), mode="edge")
         border = (self.labels != padded[1:, :-1]) | (self.labels != padded[:-1, 1:])
-        assert_array_equal((self.pixels("outlines.png") != self.picture).any(2), border)
+        channels = 3 if (self.picture[..., 3] == 255).all() else 4
+        changed = self.pixels("outlines.png") != self.picture[..., :channels]
+        assert_array_equal(changed.any(2), border)
 
     def test_mask_and_cutout_show_the_selected_segments(self):
         selected = np.isin(self.labels, [self.labels[y, x] for x, y in CLICKS]) & (self.labels > 0)
