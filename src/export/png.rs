@@ -18,7 +18,7 @@ pub(super) enum Content<'a> {
     Flat(Option<&'a [u8]>),
     /// RGBA of a photograph, with its ICC profile.
     Photograph(Option<&'a [u8]>),
-    /// The same, all opaque. It is stored as RGB, which compresses twice as fast.
+    /// The same, all opaque. It is stored as RGB, which compresses faster.
     Opaque(Option<&'a [u8]>),
 }
 
