@@ -5,10 +5,16 @@ use std::collections::BinaryHeap;
 
 use super::{Border, Partition, Region, RegionGraph, UnionFind};
 
+/// A region with at most this many borders has them all scored again after each of its merges.
+const BORDERS_PER_MERGE: usize = 32;
+
 /// Merges across the border of lowest score, again and again. Scores are not negative.
 ///
-/// A merge changes the scores of all the new region's borders. Only those that it fuses are
-/// scored at once; the rest are scored again when their turn comes, so a merge costs little.
+/// A merge changes the scores of all the new region's borders. A score that has risen is found out
+/// when its border reaches the front of the queue, but one that has fallen must be looked for. Doing
+/// that after every merge would take quadratic time around a large background. So a region with
+/// many borders waits for one merge in every [`BORDERS_PER_MERGE`] of them, and none waits past the
+/// end of [`merge_below`](Self::merge_below).
 pub struct Merger<Score> {
     score: Score,
     regions: Vec<Region>,
@@ -19,6 +25,8 @@ pub struct Merger<Score> {
     queue: BinaryHeap<Reverse<u64>>,
     /// Each border's current entry in the queue; its others are stale.
     entries: Vec<u64>,
+    /// For each region, its merges since its borders were last all scored.
+    unscored_merges: Vec<u32>,
     sets: UnionFind,
 }
 
@@ -34,6 +42,7 @@ impl<Score: Fn(&Region, &Region, &Border) -> f32> Merger<Score> {
             sets: UnionFind::new(regions.len()),
             queue: BinaryHeap::new(),
             entries: vec![],
+            unscored_merges: vec![0; regions.len()],
             regions,
             borders,
             incident,
@@ -47,6 +56,18 @@ impl<Score: Fn(&Region, &Region, &Border) -> f32> Merger<Score> {
     /// Merges until no border scores below `limit`, and tells which regions are now one.
     pub fn merge_below(&mut self, limit: f32) -> Partition {
         let limit = u64::from(limit.to_bits()) << 32;
+        while self.queue.peek().is_some_and(|top| top.0 < limit) {
+            self.merge_queued(limit);
+            for region in 0..self.regions.len() {
+                if self.unscored_merges[region] > 0 {
+                    self.requeue_fallen(region);
+                }
+            }
+        }
+        self.sets.partition()
+    }
+
+    fn merge_queued(&mut self, limit: u64) {
         while let Some(&Reverse(entry)) = self.queue.peek().filter(|top| top.0 < limit) {
             self.queue.pop();
             let index = entry as u32;
@@ -58,7 +79,20 @@ impl<Score: Fn(&Region, &Region, &Border) -> f32> Merger<Score> {
                 _ => self.merge(index),
             }
         }
-        self.sets.partition()
+    }
+
+    /// Scores all of a region's borders, and queues again those whose scores have fallen.
+    fn requeue_fallen(&mut self, region: usize) {
+        let mut incident = std::mem::take(&mut self.incident[region]);
+        incident.retain(|&index| self.borders[index as usize].length > 0);
+        for &index in &incident {
+            let entry = self.entry(index);
+            if entry < self.entries[index as usize] {
+                self.enqueue(entry);
+            }
+        }
+        self.incident[region] = incident;
+        self.unscored_merges[region] = 0;
     }
 
     fn entry(&self, index: u32) -> u64 {
@@ -99,6 +133,12 @@ impl<Score: Fn(&Region, &Region, &Border) -> f32> Merger<Score> {
                 self.incident[kept as usize].push(index);
             }
         }
+
+        let (kept, gone) = (kept as usize, gone as usize);
+        self.unscored_merges[kept] += 1 + std::mem::take(&mut self.unscored_merges[gone]);
+        if self.unscored_merges[kept] as usize * BORDERS_PER_MERGE >= self.incident[kept].len() {
+            self.requeue_fallen(kept);
+        }
     }
 
     /// Looks in the shorter of the two regions' lists, and clears it of borders that are gone.
@@ -115,27 +155,70 @@ impl<Score: Fn(&Region, &Region, &Border) -> f32> Merger<Score> {
 mod tests {
     use super::*;
 
+    use crate::regions::distance;
+
+    type Score = fn(&Region, &Region, &Border) -> f32;
+
+    /// A score that a merge never lowers, and one that it often does.
+    const SCORES: [(Score, f32); 2] = [
+        (|_, _, border| border.mean_contour(), 0.5),
+        (|a, b, _| distance(a.mean_colour(), b.mean_colour()), 0.25),
+    ];
+
+    /// A grid in which every pixel is a region.
+    fn random_grid(rng: &mut fastrand::Rng, width: usize, height: usize) -> RegionGraph {
+        let map = Vec::from_iter(0..(width * height) as u32);
+        let values: Vec<f32> = map.iter().map(|_| rng.f32()).collect();
+        RegionGraph::of_greys(width, &map, &values, &values)
+    }
+
+    /// The ends and the score of the border whose score is lowest, measured afresh.
+    fn weakest(
+        graph: &RegionGraph,
+        partition: &Partition,
+        score: Score,
+    ) -> Option<([u32; 2], f32)> {
+        let RegionGraph { regions, borders } = graph.contract(partition);
+        let scored = borders.iter().map(|border| {
+            let [a, b] = border.ends.map(|end| &regions[end as usize]);
+            (border.ends, score(a, b, border))
+        });
+        scored.min_by(|a, b| a.1.total_cmp(&b.1))
+    }
+
     #[test]
     fn it_agrees_with_measuring_afresh_after_every_merge() {
         let mut rng = fastrand::Rng::with_seed(1);
-        for _ in 0..20 {
-            let map: Vec<u32> = (0..48).collect();
-            let contours: Vec<f32> = map.iter().map(|_| rng.f32()).collect();
-            let graph = RegionGraph::of_greys(8, &map, &contours, &contours);
-            let mut sets = UnionFind::new(48);
-            loop {
-                let partition = sets.partition();
-                let borders = graph.contract(&partition).borders.into_iter();
-                let weakest = borders.min_by(|a, b| a.mean_contour().total_cmp(&b.mean_contour()));
-                let Some(weakest) = weakest.filter(|border| border.mean_contour() < 0.5) else {
-                    break;
-                };
+        for (score, limit) in SCORES.repeat(20) {
+            let graph = random_grid(&mut rng, 6, 5);
+            let mut sets = UnionFind::new(30);
+            while let partition = sets.partition()
+                && let Some((ends, _)) = weakest(&graph, &partition, score).filter(|w| w.1 < limit)
+            {
                 let [a, b] =
-                    weakest.ends.map(|end| partition.parts.iter().position(|&p| p == end).unwrap());
+                    ends.map(|end| partition.parts.iter().position(|&p| p == end).unwrap());
                 sets.union(a as u32, b as u32);
             }
-            let mut merger = Merger::new(graph, |_, _, border| border.mean_contour());
-            assert_eq!(merger.merge_below(0.5), sets.partition());
+            assert_eq!(Merger::new(graph, score).merge_below(limit), sets.partition());
         }
+    }
+
+    #[test]
+    fn no_border_is_left_below_the_limit_even_around_a_large_region() {
+        let mut rng = fastrand::Rng::with_seed(2);
+        for (score, limit) in SCORES.repeat(5) {
+            let graph = random_grid(&mut rng, 60, 60);
+            let merged = Merger::new(graph.clone(), score).merge_below(limit);
+            assert!(weakest(&graph, &merged, score).unwrap().1 > limit - 1e-4);
+        }
+    }
+
+    #[test]
+    fn a_border_whose_score_falls_is_merged() {
+        let map = [vec![0; 1000], vec![1; 100], vec![2; 1000]].concat();
+        let greys = Vec::from_iter(map.iter().map(|&region| [0.0, 7.0, -1.0][region as usize]));
+        let graph = RegionGraph::of_greys(2100, &map, &greys, &[0.0; 2100]);
+        // The last border scores 8 at first, and under 2 once the first has gone.
+        assert_eq!(Merger::new(graph, SCORES[1].0).merge_below(7.4).count, 1);
     }
 }
