@@ -10,8 +10,9 @@ pub use thin::thin;
 
 use crate::error::Result;
 use crate::options::{choices, options};
+use crate::preprocess::Working;
 use crate::progress::Progress;
-use crate::raster::{Picture, Plane};
+use crate::raster::Plane;
 use crate::regions::Embedding;
 
 choices! {
@@ -46,7 +47,7 @@ pub struct Contours {
 
 /// Finds the contours of a picture at the working size.
 pub fn detect(
-    picture: &Picture,
+    Working { picture, covers }: &Working,
     detector: Detector,
     supplied: Option<&Plane<f32>>,
     progress: Progress,
@@ -54,7 +55,7 @@ pub fn detect(
     let strength = match detector {
         Detector::Learned => return learned::detect(picture, progress),
         Detector::Gradient => gradient::detect(picture),
-        Detector::Supplied => supplied::resized(supplied, picture.size())?,
+        Detector::Supplied => supplied::resized(supplied, *covers, picture.size())?,
         Detector::None => picture.map(|_| 0.0),
     };
     Ok(Contours { strength, embedding: None })

@@ -1,7 +1,7 @@
 //! A contour map from the caller.
 
 use crate::error::{Result, bail};
-use crate::raster::Plane;
+use crate::raster::{Plane, Rect};
 
 /// Accepts a map of the picture's size with values from 0 to 1.
 pub fn checked(map: Plane<f32>, (width, height): (usize, usize)) -> Result<Plane<f32>> {
@@ -20,7 +20,11 @@ pub fn checked(map: Plane<f32>, (width, height): (usize, usize)) -> Result<Plane
 }
 
 /// Takes the greatest value in each working pixel, since a mean would fade thin lines.
-pub fn resized(map: Option<&Plane<f32>>, (width, height): (usize, usize)) -> Result<Plane<f32>> {
+pub fn resized(
+    map: Option<&Plane<f32>>,
+    part: Rect,
+    (width, height): (usize, usize),
+) -> Result<Plane<f32>> {
     let Some(map) = map else {
         bail!(BadOption, "option `contours` is `supplied`, but no contour map was given");
     };
@@ -30,8 +34,9 @@ pub fn resized(map: Option<&Plane<f32>>, (width, height): (usize, usize)) -> Res
         start..end
     };
     Ok(Plane::from_fn(width, height, |x, y| {
+        let (rows, columns) = (span(y, part.size().1, height), span(x, part.size().0, width));
         let block =
-            span(y, map.height(), height).flat_map(|y| &map.row(y)[span(x, map.width(), width)]);
+            rows.flat_map(|y| &map.row(part.y as usize + y)[part.columns()][columns.clone()]);
         block.copied().fold(0.0, f32::max)
     }))
 }

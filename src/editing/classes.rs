@@ -5,7 +5,8 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::sheet::Sheet;
-use super::workspace::{Step, Workspace, take_id};
+use super::state::Change;
+use super::workspace::{Workspace, take_id};
 use crate::error::{Result, bail};
 
 /// Each new class takes the next of these, which stand apart from one another on a photograph.
@@ -61,17 +62,17 @@ impl Workspace {
         let id = take_id(&mut self.next.class)?;
         let colour = PALETTE[(id as usize - 1) % PALETTE.len()];
         let classes = [self.classes(), &[Class { id, name: name.to_owned(), colour }]].concat();
-        self.commit(Step { classes: Some(classes), sheets: Vec::new() });
+        self.commit(Change { classes: Some(classes), sheets: Vec::new() });
         Ok(id)
     }
 
-    /// Gives a class a name that no other has.
+    /// Gives a class another name. If some class has that name, the two become that one.
     pub fn rename_class(&mut self, id: u32, name: &str) -> Result<()> {
         let name = checked_name(name)?;
-        if self.classes().iter().any(|class| class.name == name && class.id != id) {
-            bail!(BadInput, "there is already a class named {name:?}");
+        match self.classes().iter().find(|class| class.name == name && class.id != id) {
+            Some(namesake) => return self.dissolve_class(id, Some(namesake.id)),
+            None => self.replace_class(Class { name: name.to_owned(), ..*self.class(id)? }),
         }
-        self.replace_class(Class { name: name.to_owned(), ..*self.class(id)? });
         Ok(())
     }
 
@@ -83,18 +84,26 @@ impl Workspace {
 
     /// Removes a class. Its objects stay, with none.
     pub fn remove_class(&mut self, id: u32) -> Result<()> {
+        self.dissolve_class(id, None)
+    }
+
+    /// Removes a class, and gives its objects to `heir`.
+    fn dissolve_class(&mut self, id: u32, heir: Option<u32>) -> Result<()> {
         self.class(id)?;
         let classes = self.classes().iter().filter(|class| class.id != id).cloned().collect();
         let affected =
             self.sheets().filter(|sheet| sheet.objects.iter().any(|o| o.class == Some(id)));
-        let without_class = |sheet: &Arc<Sheet>| {
+        let reclassified = |sheet: &Arc<Sheet>| {
             let mut sheet = Sheet::clone(sheet);
-            for object in &mut sheet.objects {
-                object.class.take_if(|class| *class == id);
+            for object in sheet.objects.iter_mut().filter(|object| object.class == Some(id)) {
+                object.class = heir;
             }
             (sheet.id, Some(sheet.into()))
         };
-        self.commit(Step { classes: Some(classes), sheets: affected.map(without_class).collect() });
+        self.commit(Change {
+            classes: Some(classes),
+            sheets: affected.map(reclassified).collect(),
+        });
         Ok(())
     }
 
@@ -103,7 +112,7 @@ impl Workspace {
             let latest =
                 |class: &Class| if class.id == changed.id { &changed } else { class }.clone();
             let classes = self.classes().iter().map(latest).collect();
-            self.commit(Step { classes: Some(classes), sheets: Vec::new() });
+            self.commit(Change { classes: Some(classes), sheets: Vec::new() });
         }
     }
 }

@@ -6,16 +6,22 @@ use std::collections::VecDeque;
 const MOST_STEPS: usize = 1000;
 const MOST_BYTES: usize = 64 << 20;
 
-/// Steps that each hold what an edit replaced. Taking one swaps it with the present state, which
-/// turns it into the step that leads back.
+/// The steps that can be undone and redone, each with the memory that it holds.
 pub(super) struct History<Step> {
     past: VecDeque<(Step, usize)>,
-    future: Vec<(Step, usize)>,
+    future: VecDeque<(Step, usize)>,
+}
+
+/// Which way to go through a [`History`].
+#[derive(Clone, Copy)]
+pub(super) enum Direction {
+    Undo,
+    Redo,
 }
 
 impl<Step> Default for History<Step> {
     fn default() -> Self {
-        Self { past: VecDeque::new(), future: Vec::new() }
+        Self { past: VecDeque::new(), future: VecDeque::new() }
     }
 }
 
@@ -40,16 +46,18 @@ impl<Step> History<Step> {
         !self.future.is_empty()
     }
 
-    /// The step to swap with the present state.
-    pub fn undo(&mut self) -> Option<&mut Step> {
-        self.future.push(self.past.pop_back()?);
-        self.future.last_mut().map(|(step, _)| step)
-    }
-
-    /// The step to swap with the present state.
-    pub fn redo(&mut self) -> Option<&mut Step> {
-        self.past.push_back(self.future.pop()?);
-        self.past.back_mut().map(|(step, _)| step)
+    /// Takes back the nearest step that `reverse` can, and forgets those that it cannot.
+    /// `reverse` gives the step that it made in doing so.
+    pub fn travel(&mut self, direction: Direction, mut reverse: impl FnMut(&Step) -> Option<Step>) {
+        let (from, to) = match direction {
+            Direction::Undo => (&mut self.past, &mut self.future),
+            Direction::Redo => (&mut self.future, &mut self.past),
+        };
+        while let Some((step, bytes)) = from.pop_back() {
+            if let Some(reversal) = reverse(&step) {
+                return to.push_back((reversal, bytes));
+            }
+        }
     }
 }
 
@@ -62,7 +70,10 @@ mod tests {
         for (bytes, kept) in [(1, MOST_STEPS), (MOST_BYTES / 4, 4), (2 * MOST_BYTES, 1)] {
             let mut history = History::default();
             (0..2000).for_each(|step| history.record(step, bytes));
-            let steps: Vec<usize> = std::iter::from_fn(|| history.undo().copied()).collect();
+            let mut steps = Vec::new();
+            while history.can_undo() {
+                history.travel(Direction::Undo, |&step| Some(*steps.push_mut(step)));
+            }
             assert_eq!(steps, Vec::from_iter((2000 - kept..2000).rev()));
         }
     }

@@ -1,10 +1,8 @@
 //! A set of a picture's pixels, stored as runs.
 
-use serde::Serialize;
-
 use super::runs::LabelRuns;
 use crate::error::{Result, bail};
-use crate::raster::Plane;
+use crate::raster::{Plane, Rect};
 
 /// The pixels `start..end` of row `y`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -39,19 +37,6 @@ pub(crate) fn overlaps(a: &[Run], b: &[Run], down: u32, mut visit: impl FnMut(us
         }
         if (p.y + down, p.end) < (q.y, q.end) { i += 1 } else { j += 1 }
     }
-}
-
-/// A rectangle of pixels.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
-pub struct Rect {
-    /// The leftmost column.
-    pub x: u32,
-    /// The top row.
-    pub y: u32,
-    /// The number of columns.
-    pub width: u32,
-    /// The number of rows.
-    pub height: u32,
 }
 
 /// Some pixels of a full-size picture.

@@ -1,53 +1,88 @@
 //! Adding saved work to the work in hand.
 
-use std::sync::Arc;
-
 use rustc_hash::FxHashMap;
 
 use super::classes::Class;
-use super::sheet::Sheet;
-use super::workspace::{ID_LIMIT, NextIds, Step, Workspace};
-use crate::error::{Result, bail};
+use super::sheet::{Object, Sheet};
+use super::state::Change;
+use super::workspace::{NextIds, Workspace, take_id};
+use crate::error::Result;
 
 impl Workspace {
     /// Adds another workspace's pictures and classes as one step, and gives the pictures' ids here.
     ///
-    /// Classes of the same name become one. Other ids move up past those that have been used here,
-    /// so they stay as they are if none has.
+    /// Classes of the same name become one. An id stays as it is unless it has been used here.
     pub fn merge(&mut self, other: &Self) -> Result<Vec<u32>> {
-        let own = self.next;
-        let shifted = |id: u32, own_next: u32| id.saturating_add(own_next - 1);
-        let next = NextIds {
-            picture: shifted(other.next.picture, own.picture),
-            class: shifted(other.next.class, own.class),
-            object: shifted(other.next.object, own.object),
-        };
-        if next.picture.max(next.class).max(next.object) > ID_LIMIT {
-            bail!(TooLarge, "the two workspaces together have used up the ids");
+        self.merge_matching(other, &[])
+    }
+
+    /// The same, where some pictures are here already. `same` pairs the id of each in `other` with
+    /// its id here. Such a picture keeps all that it has, and gains the objects that it lacks.
+    pub fn merge_matching(&mut self, other: &Self, same: &[[u32; 2]]) -> Result<Vec<u32>> {
+        let mut next = self.next;
+        let (classes, class_ids) = self.classes_with(other, &mut next)?;
+
+        let (mut sheets, mut arrivals) = (Vec::new(), Vec::new());
+        for theirs in other.sheets() {
+            let ours = match same.iter().find(|pair| pair[0] == theirs.id) {
+                Some(&[_, id]) => self.sheet(id)?.clone(),
+                None => {
+                    Sheet { id: unused(theirs.id, &mut next.picture)?, ..theirs.without_objects() }
+                }
+            };
+            let is_new = |object: &&Object| ours.objects.iter().all(|own| own.mask != object.mask);
+            arrivals.extend(theirs.objects.iter().filter(is_new).map(|new| (new, sheets.len())));
+            sheets.push(ours);
+        }
+        let object_ids = new_ids(arrivals.iter().map(|(object, _)| object.id), &mut next.object)?;
+        for (object, place) in arrivals {
+            let (id, class) = (object_ids[&object.id], object.class.map(|class| class_ids[&class]));
+            sheets[place].objects.push(Object { id, class, mask: object.mask.clone() });
         }
 
-        let named: FxHashMap<_, _> = self.classes().iter().map(|c| (&c.name, c.id)).collect();
-        let (mut classes, mut class_ids) = (self.classes().to_vec(), FxHashMap::default());
-        for class in other.classes() {
-            let id = named.get(&class.name).copied().unwrap_or_else(|| {
-                let id = shifted(class.id, own.class);
-                classes.push(Class { id, ..class.clone() });
-                id
-            });
-            class_ids.insert(class.id, id);
+        let ids = sheets.iter().map(|sheet| sheet.id).collect();
+        sheets.retain(|sheet| !self.sheet(sheet.id).is_ok_and(|old| old.objects == sheet.objects));
+        self.next = next.at_least(other.next);
+        if !sheets.is_empty() || classes != self.classes() {
+            let sheets = sheets.into_iter().map(|sheet| (sheet.id, Some(sheet.into()))).collect();
+            self.commit(Change { classes: Some(classes), sheets });
         }
-        let renumbered = |sheet: &Arc<Sheet>| {
-            let mut sheet = Sheet { id: shifted(sheet.id, own.picture), ..Sheet::clone(sheet) };
-            for object in &mut sheet.objects {
-                object.id = shifted(object.id, own.object);
-                object.class = object.class.map(|class| class_ids[&class]);
-            }
-            (sheet.id, Some(sheet.into()))
-        };
-        let sheets: Vec<_> = other.sheets().map(renumbered).collect();
-        let ids = sheets.iter().map(|(id, _)| *id).collect();
-        self.next = next;
-        self.commit(Step { classes: Some(classes), sheets });
         Ok(ids)
+    }
+
+    /// These classes and then the other's new ones, and the id here of each of the other's.
+    fn classes_with(&self, other: &Self, next: &mut NextIds) -> Result<(Vec<Class>, Ids)> {
+        let named: FxHashMap<_, _> = self.classes().iter().map(|c| (&c.name, c.id)).collect();
+        let new = || other.classes().iter().filter(|class| !named.contains_key(&class.name));
+        let mut ids = new_ids(new().map(|class| class.id), &mut next.class)?;
+        let added = new().map(|class| Class { id: ids[&class.id], ..class.clone() });
+        let classes = self.classes().iter().cloned().chain(added).collect();
+        ids.extend(other.classes().iter().filter_map(|c| Some((c.id, *named.get(&c.name)?))));
+        Ok((classes, ids))
+    }
+}
+
+/// The id here for each id in the other workspace.
+type Ids = FxHashMap<u32, u32>;
+
+/// The `wanted` id if it has not been used, and otherwise the next.
+fn unused(wanted: u32, next: &mut u32) -> Result<u32> {
+    *next = wanted.max(*next);
+    take_id(next)
+}
+
+fn new_ids(wanted: impl Iterator<Item = u32>, next: &mut u32) -> Result<Ids> {
+    let mut wanted = Vec::from_iter(wanted);
+    wanted.sort_unstable();
+    wanted.into_iter().map(|id| Ok((id, unused(id, next)?))).collect()
+}
+
+impl Sheet {
+    fn without_objects(&self) -> Self {
+        Self {
+            objects: Vec::new(),
+            selection: self.selection.clone().correcting(None),
+            ..self.clone()
+        }
     }
 }

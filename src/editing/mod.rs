@@ -15,16 +15,19 @@ mod runs;
 mod saved;
 mod selection;
 mod sheet;
+mod state;
+mod sync;
 #[cfg(test)]
 pub(crate) mod testing;
 #[cfg(test)]
 mod tests;
 mod workspace;
 
+pub use crate::raster::Rect;
 pub use choices::{Choices, ChoicesCache};
 pub use classes::Class;
 pub use drawing::Point;
-pub use mask::{Mask, Rect};
+pub use mask::Mask;
 pub use outline::{Polygon, Ring};
 pub(crate) use runs::LabelRuns;
 pub use saved::{SAVED_VERSION, SavedWork};

@@ -14,7 +14,8 @@ use super::classes::{Class, checked_name};
 use super::mask::Mask;
 use super::selection::Selection;
 use super::sheet::{Object, Sheet};
-use super::workspace::{ID_LIMIT, NextIds, State, Workspace};
+use super::state::State;
+use super::workspace::{ID_LIMIT, NextIds, Workspace};
 use crate::error::{Error, ErrorCode, Result, bail};
 use crate::raster::Picture;
 
@@ -49,6 +50,8 @@ struct SavedPicture {
     #[serde(default)]
     bytes: u32,
     selection: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    correcting: Option<u32>,
     objects: Vec<SavedObject>,
 }
 
@@ -194,6 +197,7 @@ impl SavedPicture {
             height: sheet.size().1 as u32,
             bytes,
             selection: sheet.selection().row_counts(),
+            correcting: sheet.correcting(),
             objects: sheet.objects.iter().map(object).collect(),
         }
     }
@@ -211,7 +215,8 @@ impl SavedPicture {
         Ok(Sheet {
             id: self.id,
             name: self.name.clone(),
-            selection: Selection::of(Mask::from_row_counts(size, &self.selection)?),
+            selection: Selection::of(Mask::from_row_counts(size, &self.selection)?)
+                .correcting(self.correcting),
             objects: self.objects.iter().map(object).collect::<Result<_>>()?,
         })
     }

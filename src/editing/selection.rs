@@ -53,6 +53,17 @@ pub(super) struct Selection {
     wanted: Arc<Mask>,
     /// Where to subtract.
     unwanted: Arc<Mask>,
+    /// The object whose new shape this is meant to be.
+    pub corrects: Option<u32>,
+    /// False if it came from saved work or from another copy of the workspace.
+    pub is_local: bool,
+}
+
+/// Two selections are equal if a user could not tell them apart.
+impl PartialEq for Selection {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.mask, self.corrects) == (&other.mask, other.corrects)
+    }
 }
 
 impl Mode {
@@ -68,7 +79,18 @@ impl Mode {
 impl Selection {
     pub fn of(mask: Mask) -> Self {
         let nowhere = Arc::new(Mask::empty(mask.size()));
-        Self { mask: mask.into(), pick: None, wanted: nowhere.clone(), unwanted: nowhere }
+        let (wanted, unwanted) = (nowhere.clone(), nowhere);
+        Self { mask: mask.into(), pick: None, wanted, unwanted, corrects: None, is_local: false }
+    }
+
+    /// As the new shape of an object. An empty selection is the shape of none.
+    pub fn correcting(self, object: Option<u32>) -> Self {
+        Self { corrects: object.filter(|_| !self.mask.is_empty()), ..self }
+    }
+
+    /// Marked as the work of this copy of the workspace.
+    pub fn made_here(self) -> Self {
+        Self { is_local: !self.mask.is_empty(), ..self }
     }
 
     /// With the given pixels, whatever the segments.
@@ -126,13 +148,15 @@ impl Selection {
         rungs.take_while(|&rung| rung <= ladder.top).find_map(|rung| {
             let mask = pick.mode.apply(&pick.before, ladder.rung(rung));
             let pick = Some(Pick { rung, ..pick.clone() });
-            (mask != self.mask).then(|| Self { mask, pick, ..self.clone() })
+            (mask != self.mask)
+                .then(|| Self { mask, pick, ..self.clone() }.correcting(self.corrects))
         })
     }
 
     /// Forgets the marks that the new mask overrules.
     fn changed_to(&self, mask: Arc<Mask>, pick: Option<Pick>) -> Self {
         let (wanted, unwanted) = (self.wanted.intersection(&mask), self.unwanted.without(&mask));
-        Self { mask, pick, wanted: wanted.into(), unwanted: unwanted.into() }
+        Self { mask, pick, wanted: wanted.into(), unwanted: unwanted.into(), ..*self }
+            .correcting(self.corrects)
     }
 }

@@ -50,6 +50,11 @@ impl Sheet {
         &self.selection.mask
     }
 
+    /// The object that the selection is a correction of: see [`correct`](super::Workspace::correct).
+    pub fn correcting(&self) -> Option<u32> {
+        self.selection.corrects.filter(|&id| self.objects.iter().any(|object| object.id == id))
+    }
+
     /// Whether the last click, stroke or lasso has a larger choice.
     pub fn can_grow(&self) -> bool {
         self.selection.can_step(true)

@@ -154,6 +154,57 @@ fn merged_work_shares_classes_by_name_and_is_one_step() {
 }
 
 #[test]
+fn merging_work_into_itself_adds_only_what_has_since_been_removed() {
+    let (mut work, _) = row();
+    for pixels in ["#.......", "......##"] {
+        work.paint(PICTURE, drawn(&[pixels]), Mode::Replace).unwrap();
+        work.keep(PICTURE, None).unwrap();
+    }
+    let saved = SavedWork::restore(manifest(&work).to_string().as_bytes()).unwrap();
+    let before = manifest(&work);
+    assert_eq!(work.merge_matching(&saved, &[[PICTURE; 2]]).unwrap(), [PICTURE]);
+    assert_eq!(manifest(&work), before);
+
+    work.remove_object(1).unwrap();
+    work.merge_matching(&saved, &[[PICTURE; 2]]).unwrap();
+    let objects = work.sheet(PICTURE).unwrap().objects().iter();
+    assert_eq!(Vec::from_iter(objects.map(|o| (o.id, o.mask.area()))), [(2, 2), (3, 1)]);
+}
+
+#[test]
+fn a_correction_is_undone_saved_and_ended_with_its_selection() {
+    let (mut work, _) = row();
+    let correcting = |work: &Workspace| work.sheet(PICTURE).unwrap().correcting();
+    work.paint(PICTURE, drawn(&["##......"]), Mode::Replace).unwrap();
+    let object = work.keep(PICTURE, None).unwrap();
+    work.paint(PICTURE, drawn(&["......##"]), Mode::Replace).unwrap();
+    work.correct(object).unwrap();
+    work.undo();
+    assert_eq!(correcting(&work), None);
+
+    work.redo();
+    work.paint(PICTURE, drawn(&["..#....."]), Mode::Add).unwrap();
+    let restored = SavedWork::restore(manifest(&work).to_string().as_bytes()).unwrap();
+    assert_eq!(correcting(&restored), Some(object));
+    for (pixels, mode) in [("###.....", Mode::Subtract), ("###.....", Mode::Replace)] {
+        work.paint(PICTURE, drawn(&[pixels]), mode).unwrap();
+        assert_eq!(correcting(&work), None);
+        work.undo();
+    }
+}
+
+#[test]
+fn renaming_a_class_onto_another_merges_them() {
+    let (mut work, _) = row();
+    let [bird, typo] = ["bird", "brid"].map(|name| work.add_class(name).unwrap());
+    work.invert(PICTURE).unwrap();
+    work.keep(PICTURE, Some(typo)).unwrap();
+    work.rename_class(typo, "bird").unwrap();
+    assert_eq!(work.classes().len(), 1);
+    assert_eq!(work.sheet(PICTURE).unwrap().objects()[0].class, Some(bird));
+}
+
+#[test]
 fn corrected_labels_lay_each_object_over_the_result() {
     let (mut work, _) = row();
     work.paint(PICTURE, drawn(&["...###.#"]), Mode::Add).unwrap();
@@ -203,7 +254,8 @@ fn random_edit(work: &mut Workspace, choices: &Choices, random: &mut fastrand::R
         6..8 => work.recolour_class(id, [random.u8(..2); 3]),
         8..10 => work.remove_class(id),
         10..20 => work.keep(picture, class).map(drop),
-        20..24 => work.select_object(id, mode),
+        20..22 => work.select_object(id, mode),
+        22..24 => work.correct(id),
         24..28 => work.reshape(id),
         28..32 => work.classify(id, class),
         32..34 => work.remove_object(id),

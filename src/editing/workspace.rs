@@ -8,11 +8,12 @@ use serde::{Deserialize, Serialize};
 use super::choices::Choices;
 use super::classes::Class;
 use super::drawing::{self, Point};
-use super::history::History;
+use super::history::{Direction, History};
 use super::ladder::Ladder;
 use super::mask::Mask;
 use super::selection::{Mode, Selection, Tool};
 use super::sheet::{Object, Sheet};
+use super::state::{Change, State, Step};
 use crate::error::{Result, bail};
 use crate::raster::Picture;
 
@@ -30,43 +31,22 @@ pub(crate) struct NextIds {
     pub object: u32,
 }
 
+impl NextIds {
+    pub(super) fn at_least(self, other: Self) -> Self {
+        Self {
+            picture: self.picture.max(other.picture),
+            class: self.class.max(other.class),
+            object: self.object.max(other.object),
+        }
+    }
+}
+
 pub(super) fn take_id(next: &mut u32) -> Result<u32> {
     if *next >= ID_LIMIT {
         bail!(TooLarge, "this workspace has used up its ids");
     }
     *next += 1;
     Ok(*next - 1)
-}
-
-#[derive(Default)]
-pub(super) struct State {
-    pub classes: Vec<Class>,
-    /// In rising order of id.
-    pub sheets: Vec<Arc<Sheet>>,
-}
-
-/// New values for some parts of the [`State`]. A sheet of `None` is a picture that is not there.
-pub(super) struct Step {
-    pub classes: Option<Vec<Class>>,
-    pub sheets: Vec<(u32, Option<Arc<Sheet>>)>,
-}
-
-impl State {
-    /// Takes the step's values and leaves the old ones in it. Gives the first picture concerned.
-    fn swap(&mut self, step: &mut Step) -> Option<u32> {
-        if let Some(classes) = &mut step.classes {
-            std::mem::swap(&mut self.classes, classes);
-        }
-        for (id, sheet) in &mut step.sheets {
-            let place = self.sheets.partition_point(|sheet| sheet.id < *id);
-            let present = self.sheets.get(place).is_some_and(|sheet| sheet.id == *id);
-            let old = present.then(|| self.sheets.remove(place));
-            if let Some(new) = std::mem::replace(sheet, old) {
-                self.sheets.insert(place, new);
-            }
-        }
-        step.sheets.first().map(|(id, _)| *id).filter(|_| step.classes.is_none())
-    }
 }
 
 /// Pictures' selections and objects, one list of classes, and one history of undo.
@@ -92,7 +72,7 @@ impl State {
 /// # Ok::<(), cmmh::Error>(())
 /// ```
 pub struct Workspace {
-    state: State,
+    pub(super) state: State,
     pub(crate) next: NextIds,
     history: History<Step>,
     ladders: VecDeque<Arc<Ladder>>,
@@ -121,9 +101,9 @@ impl Workspace {
 
     /// The work on one picture.
     pub fn sheet(&self, picture: u32) -> Result<&Sheet> {
-        match self.state.sheets.binary_search_by_key(&picture, |sheet| sheet.id) {
-            Ok(place) => Ok(&self.state.sheets[place]),
-            Err(_) => bail!(BadInput, "there is no picture {picture}"),
+        match self.state.sheet(picture) {
+            Some(sheet) => Ok(sheet),
+            None => bail!(BadInput, "there is no picture {picture}"),
         }
     }
 
@@ -140,7 +120,7 @@ impl Workspace {
     /// Removes a picture and the work on it.
     pub fn remove_picture(&mut self, picture: u32) -> Result<()> {
         self.sheet(picture)?;
-        self.commit(Step { classes: None, sheets: vec![(picture, None)] });
+        self.commit(Change { classes: None, sheets: vec![(picture, None)] });
         Ok(())
     }
 
@@ -210,6 +190,14 @@ impl Workspace {
         self.paint(sheet.id, Mask::clone(&sheet.objects[place].mask), mode)
     }
 
+    /// Selects an object's pixels in order to correct them. [`Sheet::correcting`] then names the
+    /// object, until the selection is kept, emptied or replaced.
+    pub fn correct(&mut self, object: u32) -> Result<()> {
+        let (sheet, place) = self.find(object)?;
+        let mask = Mask::clone(&sheet.objects[place].mask);
+        self.reselect(sheet.id, Selection::of(mask).correcting(Some(object)))
+    }
+
     /// Turns the selection into an object's new shape. The object keeps its id and class.
     pub fn reshape(&mut self, object: u32) -> Result<()> {
         let (mut sheet, place) = self.find(object)?;
@@ -248,12 +236,22 @@ impl Workspace {
 
     /// Takes back the last edit, if any. Gives the picture that it was in, unless it was of classes.
     pub fn undo(&mut self) -> Option<u32> {
-        self.state.swap(self.history.undo()?)
+        self.travel(Direction::Undo)
     }
 
     /// The reverse of [`undo`](Self::undo).
     pub fn redo(&mut self) -> Option<u32> {
-        self.state.swap(self.history.redo()?)
+        self.travel(Direction::Redo)
+    }
+
+    fn travel(&mut self, direction: Direction) -> Option<u32> {
+        let mut picture = None;
+        self.history.travel(direction, |step| {
+            let change = self.state.reversal(step)?;
+            picture = change.picture();
+            Some(self.state.apply(change))
+        });
+        picture
     }
 
     /// A copy of the sheet that holds an object, and the object's place in it.
@@ -275,11 +273,10 @@ impl Workspace {
     /// is not a step.
     fn reselect(&mut self, picture: u32, selection: Selection) -> Result<()> {
         let old = self.sheet(picture)?;
-        let unchanged = selection.mask == old.selection.mask;
-        let sheet = Sheet { selection, ..old.clone() };
+        let unchanged = selection == old.selection;
+        let sheet = Sheet { selection: selection.made_here(), ..old.clone() };
         if unchanged {
-            self.state
-                .swap(&mut Step { classes: None, sheets: vec![(picture, Some(sheet.into()))] });
+            self.state.apply(Change::of_sheet(sheet));
         } else {
             self.commit_sheet(sheet);
         }
@@ -287,15 +284,14 @@ impl Workspace {
     }
 
     fn commit_sheet(&mut self, sheet: Sheet) {
-        self.commit(Step { classes: None, sheets: vec![(sheet.id, Some(sheet.into()))] });
+        self.commit(Change::of_sheet(sheet));
     }
 
-    pub(super) fn commit(&mut self, mut step: Step) {
+    pub(super) fn commit(&mut self, change: Change) {
         // Every object's mask was once a selection, and was counted then.
-        let sheets = step.sheets.iter().filter_map(|(_, sheet)| sheet.as_ref());
+        let sheets = change.sheets.iter().filter_map(|(_, sheet)| sheet.as_ref());
         let bytes =
             sheets.map(|s| size_of_val(s.selection().runs()) + size_of_val(s.objects())).sum();
-        self.state.swap(&mut step);
-        self.history.record(step, bytes);
+        self.history.record(self.state.apply(change), bytes);
     }
 }

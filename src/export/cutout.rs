@@ -3,7 +3,7 @@
 use super::png::{self, Content};
 use crate::editing::{Mask, Rect};
 use crate::error::{Result, bail};
-use crate::raster::Picture;
+use crate::raster::{Metadata, Picture};
 use crate::regions::runs;
 
 /// The smoothing reaches one pixel further for this many along the picture's longer side: a large
@@ -16,8 +16,14 @@ const STEEPNESS: f32 = 1.5;
 
 /// The mask as an 8-bit grey PNG: 255 inside and 0 outside.
 pub fn mask_png(mask: &Mask, crop: bool) -> Result<Vec<u8>> {
+    mask_png_like(&Metadata::default(), mask, crop)
+}
+
+/// The same, with the resolution of the picture whose `metadata` this is.
+pub(crate) fn mask_png_like(metadata: &Metadata, mask: &Mask, crop: bool) -> Result<Vec<u8>> {
     let frame = frame(mask, crop, 0)?;
-    png::encode((frame.width as usize, frame.height as usize), Content::Mask, &mut |y, row| {
+    let size = (frame.width as usize, frame.height as usize);
+    png::encode(size, Content::Mask, metadata, &mut |y, row| {
         for run in mask.row(frame.y + y as u32) {
             row[(run.start - frame.x) as usize..(run.end - frame.x) as usize].fill(255);
         }
@@ -35,8 +41,8 @@ pub fn cutout_png(picture: &Picture, mask: &Mask, crop: bool) -> Result<Vec<u8>>
     let frame = frame(mask, crop, radius as u32)?;
     let columns = frame.x as usize..(frame.x + frame.width) as usize;
     let mut feather = Feather::new(mask, radius);
-    let content = Content::Photograph(picture.profile());
-    png::encode((columns.len(), frame.height as usize), content, &mut |y, row| {
+    let size = (columns.len(), frame.height as usize);
+    png::encode(size, Content::Photograph, picture.metadata(), &mut |y, row| {
         let y = frame.y as usize + y;
         let sources = picture.row(y)[columns.clone()].iter().zip(&feather.row(y)[columns.clone()]);
         for (pixel, (&own, &alpha)) in row.as_chunks_mut().0.iter_mut().zip(sources) {
@@ -133,7 +139,8 @@ mod tests {
 
     fn photograph((width, height): (usize, usize)) -> Picture {
         let pixels = Plane::from_fn(width, height, |x, y| [x as u8, y as u8, 77, 255]);
-        Picture::with_profile(pixels, Some([&[0; 16], &b"RGB "[..]].concat()))
+        let profile = Some([&[0; 16], &b"RGB "[..]].concat());
+        Picture::new(pixels, Metadata { profile, ..Metadata::default() })
     }
 
     fn cut_out(mask: &Mask, crop: bool) -> Picture {

@@ -3,12 +3,12 @@
 use super::png::{self, Content};
 use crate::editing::Sheet;
 use crate::error::{Result, bail};
-use crate::raster::LabelMap;
+use crate::raster::{LabelMap, Metadata};
 
 /// The labels as a 16-bit grey PNG. Labels that do not fit are an error.
 pub fn label_png(labels: &LabelMap) -> Result<Vec<u8>> {
     check_16_bits(labels.count())?;
-    png::encode(labels.size(), Content::Labels, &mut |y, row| {
+    png::encode(labels.size(), Content::Labels, &Metadata::default(), &mut |y, row| {
         for (bytes, &label) in row.as_chunks_mut().0.iter_mut().zip(labels.row(y)) {
             *bytes = (label as u16).to_be_bytes();
         }
@@ -18,7 +18,7 @@ pub fn label_png(labels: &LabelMap) -> Result<Vec<u8>> {
 /// The same as [`label_png`] of a sheet's object map, without making that.
 pub(super) fn object_png(sheet: &Sheet) -> Result<Vec<u8>> {
     sheet.objects().iter().try_for_each(|object| check_16_bits(object.id))?;
-    png::encode(sheet.size(), Content::Labels, &mut |y, row| {
+    png::encode(sheet.size(), Content::Labels, &Metadata::default(), &mut |y, row| {
         for object in sheet.objects() {
             for run in object.mask.row(y as u32) {
                 row.as_chunks_mut().0[run.columns()].fill((object.id as u16).to_be_bytes());

@@ -24,10 +24,12 @@ mod vector;
 
 pub use archive::Archive;
 pub use coco::Coco;
+pub(crate) use cutout::mask_png_like;
 pub use cutout::{cutout_png, mask_png};
 pub use format::Format;
 pub use labels::{label_npy, label_png};
 pub use objects::objects;
+pub use png::is_exported_png;
 pub use segments::{Segment, segments};
 
 use crate::editing::Mask;
@@ -65,7 +67,7 @@ impl Export<'_> {
                 coco.add_segments(name, labels);
                 coco.encode()
             }
-            (Format::Mask, Some(mask)) => mask_png(mask, crop),
+            (Format::Mask, Some(mask)) => mask_png_like(picture.metadata(), mask, crop),
             (Format::Cutout, Some(mask)) => cutout_png(picture, mask, crop),
             (Format::Mask | Format::Cutout, None) => {
                 bail!(BadInput, "the format {format} needs a selection")

@@ -14,7 +14,7 @@ const PIXELS_PER_LINE_WIDTH: usize = 800;
 /// Each segment in its mean colour, with the picture's own transparency.
 pub(super) fn mean_png(picture: &Picture, labels: &LabelMap) -> Result<Vec<u8>> {
     let segments = segments(picture, labels)?;
-    png::encode(picture.size(), Content::Flat(picture.profile()), &mut |y, row| {
+    png::encode(picture.size(), Content::Flat, picture.metadata(), &mut |y, row| {
         let row = row.as_chunks_mut().0;
         for (span, label) in runs(labels.row(y)) {
             let Ok(index) = segments.binary_search_by_key(&label, |segment| segment.label) else {
@@ -35,9 +35,7 @@ pub(super) fn outline_png(picture: &Picture, labels: &LabelMap) -> Result<Vec<u8
     let (width, height) = picture.size();
     let thickness = width.max(height).div_ceil(PIXELS_PER_LINE_WIDTH);
     let (before, after) = (thickness.div_ceil(2), thickness / 2);
-    let content = if picture.is_opaque() { Content::Opaque } else { Content::Photograph };
-    png::encode(picture.size(), content(picture.profile()), &mut |y, row| {
-        let row = row.as_chunks_mut().0;
+    let draw = |y: usize, row: &mut [[u8; 4]]| {
         let above = labels.row(y.saturating_sub(after));
         let below = labels.row((y + before).min(height - 1));
         for (((pixel, &own), a), b) in row.iter_mut().zip(picture.row(y)).zip(above).zip(below) {
@@ -47,6 +45,19 @@ pub(super) fn outline_png(picture: &Picture, labels: &LabelMap) -> Result<Vec<u8
         for (span, _) in runs(labels.row(y)).skip(1) {
             let border = span.start;
             row[border.saturating_sub(before)..(border + after).min(width)].fill(LINE_COLOUR);
+        }
+    };
+    let encode = |content, fill: &mut dyn FnMut(usize, &mut [u8])| {
+        png::encode(picture.size(), content, picture.metadata(), fill)
+    };
+    if !picture.is_opaque() {
+        return encode(Content::Photograph, &mut |y, row| draw(y, row.as_chunks_mut().0));
+    }
+    let mut rgba = vec![[0; 4]; width];
+    encode(Content::OpaquePhotograph, &mut |y, row| {
+        draw(y, &mut rgba);
+        for (rgb, rgba) in row.as_chunks_mut::<3>().0.iter_mut().zip(&rgba) {
+            rgb.copy_from_slice(&rgba[..3]);
         }
     })
 }

@@ -265,7 +265,7 @@ pub fn stack(graph: &Graph, kappas: &[f64], min_size: u32, progress: Progress) -
         forest.offer_all(graph);
         Ok(forest.finish(min_size))
     };
-    let chained = kappas.par_chunks(batch).map(pass).try_reduce_with(|a, b| Ok(a.chain(b)));
+    let chained = kappas.par_chunks(batch).map(pass).try_reduce_with(Stack::chain);
     chained.unwrap_or_else(|| Ok(Stack::empty(graph.node_count())))
 }
 

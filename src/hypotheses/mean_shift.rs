@@ -190,7 +190,7 @@ pub fn stack(
         });
         Ok(forest.finish(min_size))
     };
-    let chained = bandwidths.par_iter().map(layer).try_reduce_with(|a, b| Ok(a.chain(b)));
+    let chained = bandwidths.par_iter().map(layer).try_reduce_with(Stack::chain);
     chained.unwrap_or_else(|| Ok(Stack::empty(graph.node_count())))
 }
 

@@ -1,5 +1,6 @@
 //! Merging cells across the weakest border, stopped at several thresholds.
 
+use super::budget;
 use super::graph::Graph;
 use super::linkage::Linkage;
 use super::stack::Stack;
@@ -24,6 +25,7 @@ pub fn stack(
         linkage.strength(a, b, border) * (a.size.min(b.size).min(min_size) as f32 / min_size as f32)
     });
     let groups = merger.merge_below(thresholds[0] as f32);
+    budget::check(budget::volume_bytes(groups.count, thresholds.len(), groups.count))?;
     let layer = |&threshold: &f64| {
         progress.check()?;
         let layer = merger.merge_below(threshold as f32);

@@ -1,5 +1,6 @@
 //! The segmentation volume: one picture segmented at many scales (§2.1).
 
+pub mod budget;
 mod cells;
 mod felzenszwalb;
 mod graph;
@@ -90,5 +91,5 @@ pub fn hypothesise(
         Kernel::Merge => merge::stack(graph, linkage, &parameters, min_size, progress),
     }?;
     progress.check()?;
-    Ok(Volume::new(stack, kernel, &parameters, graph, evidence))
+    Volume::new(stack, kernel, &parameters, graph, evidence)
 }

@@ -2,6 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
+use super::budget;
+use crate::error::Result;
 use crate::regions::Partition;
 
 /// Groups of nodes that no layer splits, and each layer as a partition of the groups.
@@ -17,7 +19,7 @@ impl Stack {
     }
 
     /// These layers, then the other's.
-    pub fn chain(mut self, other: Self) -> Self {
+    pub fn chain(mut self, other: Self) -> Result<Self> {
         let mut numbers = FxHashMap::default();
         let mut pairs: Vec<[u32; 2]> = vec![];
         let mut last = (None, 0);
@@ -33,6 +35,7 @@ impl Stack {
             *group = last.1;
         }
         self.groups.count = pairs.len();
+        check_size(pairs.len(), self.layers.iter().chain(&other.layers))?;
         let layers = self
             .layers
             .iter()
@@ -40,7 +43,7 @@ impl Stack {
             .chain(other.layers.iter().map(|layer| (layer, 1)));
         let layers =
             layers.map(|(layer, side)| layer.select(pairs.iter().map(|pair| pair[side]))).collect();
-        Self { groups: self.groups, layers }
+        Ok(Self { groups: self.groups, layers })
     }
 
     /// The groups that lie in the same segment in every layer.
@@ -56,4 +59,11 @@ impl Stack {
         let parts = rows.chunks_exact(self.layers.len()).map(number).collect();
         Partition { parts, count: numbers.len() }
     }
+}
+
+/// Refuses layers that would make too large a volume on this many atoms.
+pub fn check_size<'a>(atoms: usize, layers: impl Iterator<Item = &'a Partition>) -> Result<()> {
+    let (count, segments) =
+        layers.fold((0, 0), |(count, sum), layer| (count + 1, sum + layer.count));
+    budget::check(budget::volume_bytes(atoms, count, segments))
 }

@@ -1,7 +1,8 @@
 //! The volume: one atom map, and a table from atom to segment for each layer.
 
-use super::stack::Stack;
+use super::stack::{Stack, check_size};
 use super::{Graph, Kernel};
+use crate::error::Result;
 use crate::raster::{Colour, Plane};
 use crate::regions::{Evidence, Partition, Region, RegionGraph, UnionFind, connected};
 
@@ -53,7 +54,7 @@ impl Volume {
         parameters: &[f64],
         graph: &Graph,
         evidence: Evidence,
-    ) -> Self {
+    ) -> Result<Self> {
         let classes = stack.classes();
         let mut class_of_node = stack.groups.parts;
         class_of_node.iter_mut().for_each(|group| *group = classes.parts[*group as usize]);
@@ -62,6 +63,7 @@ impl Volume {
             None => {
                 let mut atoms = Plane::from_rows(evidence.colours.width(), class_of_node);
                 let class_of_atom = connected(&mut atoms);
+                check_size(class_of_atom.len(), stack.layers.iter())?;
                 let graph = RegionGraph::measure(&atoms, class_of_atom.len(), evidence);
                 (atoms, class_of_atom, graph)
             }
@@ -73,6 +75,7 @@ impl Volume {
                     }
                 }
                 let atoms = sets.partition();
+                check_size(atoms.count, stack.layers.iter())?;
                 (
                     atoms.paint(&cells.map),
                     atoms.one_of_each(&class_of_node),
@@ -87,7 +90,7 @@ impl Volume {
                 layer.select(class_of_atom.iter().map(|&class| group_of_class[class as usize]));
             Layer { kernel, parameter, regions: graph.sum_regions(&segments), segments }
         };
-        Self { atoms, layers: stack.layers.iter().zip(parameters).map(layer).collect(), graph }
+        Ok(Self { atoms, layers: stack.layers.iter().zip(parameters).map(layer).collect(), graph })
     }
 
     /// The number of atoms.
@@ -118,6 +121,7 @@ impl Volume {
             &Graph::of_pixels(&colours, None, Default::default()),
             evidence,
         )
+        .unwrap()
     }
 }
 

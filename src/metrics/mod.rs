@@ -1,14 +1,16 @@
 //! How well a segmentation agrees with a picture's human segmentations.
 //!
 //! Labels are compared as they are: 0 is a label like any other, and pieces that share a label are
-//! one segment.
+//! one segment. One label of the humans' may be [ignored](Truth::ignoring).
 
 mod boundary;
 mod distance;
 mod metric;
 mod overlap;
+mod void;
 mod zickler;
 
+use std::ops::Range;
 use std::sync::OnceLock;
 
 use boundary::{Boundary, Gaps, HumanBoundaries};
@@ -16,15 +18,16 @@ pub(crate) use metric::mean;
 pub use metric::{Metric, Scores};
 use overlap::Overlay;
 pub use overlap::RegionScores;
+use void::Void;
 use zickler::Tolerance;
 pub use zickler::{ZicklerError, ZicklerMaps};
 
 use crate::error::{Result, bail};
-use crate::raster::{LabelMap, Picture, Plane};
+use crate::raster::{LabelMap, Picture, Plane, Rect};
 
 /// A picture's human segmentations, prepared so that many segmentations can be scored against them.
 ///
-/// It keeps only their runs and boundaries, and nothing for each pixel.
+/// It keeps only their runs and boundaries, and nothing for each pixel unless some are void.
 ///
 /// ```
 /// use cmmh::{LabelMap, Truth};
@@ -40,28 +43,32 @@ pub struct Truth {
     overlay: Overlay,
     boundaries: HumanBoundaries,
     tolerance: Tolerance,
-    paper_protocol: OnceLock<Box<Truth>>,
+    void: Option<Void>,
+    paper_protocol: OnceLock<Result<Box<Truth>>>,
 }
 
 impl Truth {
     /// Prepares one or more segmentations of the same size.
     pub fn new(humans: &[LabelMap]) -> Result<Self> {
+        Self::ignoring(humans, None)
+    }
+
+    /// The same, leaving out of every score the pixels to which any human gives the label `void`,
+    /// such as Pascal VOC's 255.
+    pub fn ignoring(humans: &[LabelMap], void: Option<u32>) -> Result<Self> {
         let Some(first) = humans.first() else {
             bail!(BadInput, "scoring needs at least one label map");
         };
         Picture::check_size(first.width(), first.height())?;
         humans.iter().try_for_each(|human| check_same_size(human.size(), first.size()))?;
-        Ok(Self::of_checked(humans))
-    }
-
-    fn of_checked(humans: &[LabelMap]) -> Self {
-        Self {
-            size: humans[0].size(),
+        Ok(Self {
+            size: first.size(),
             overlay: Overlay::new(humans),
             boundaries: HumanBoundaries::new(humans),
-            tolerance: Tolerance::new(humans[0].size()),
+            tolerance: Tolerance::new(first.size()),
+            void: void.map(|label| Void::new(humans, label)).transpose()?.flatten(),
             paper_protocol: OnceLock::new(),
-        }
+        })
     }
 
     /// Width and height.
@@ -69,14 +76,46 @@ impl Truth {
         self.size
     }
 
-    /// The human segmentations, each numbered from 1 in order of first appearance.
+    /// The human segmentations, each numbered from 1 in order of first appearance. Void is 0.
     pub fn humans(&self) -> impl ExactSizeIterator<Item = LabelMap> {
-        self.overlay.humans().map(|labels| Plane::from_rows(self.size.0, labels).into())
+        self.overlay.humans().map(|mut labels| {
+            let voids = self.void.iter().flat_map(|void| void.mask.iter());
+            labels
+                .iter_mut()
+                .zip(voids)
+                .filter(|(_, void)| **void)
+                .for_each(|(label, _)| *label = 0);
+            Plane::from_rows(self.size.0, labels).into()
+        })
     }
 
-    /// The same segmentations at another size, by nearest neighbour.
-    pub(crate) fn resized(&self, size: (usize, usize)) -> Self {
-        Self::of_checked(&self.humans().map(|human| resized(&human, size)).collect::<Vec<_>>())
+    /// A part of the same segmentations at another size, by nearest neighbour.
+    pub(crate) fn resized(&self, part: Rect, size: (usize, usize)) -> Result<Self> {
+        Self::ignoring(
+            &Vec::from_iter(self.humans().map(|human| resized(&human, part, size))),
+            Some(0),
+        )
+    }
+
+    /// Calls `measure` with the boundary of `labels` and its gaps to each human's.
+    fn compare_borders<T>(
+        &self,
+        labels: &LabelMap,
+        measure: impl FnOnce(&Boundary, &[Gaps]) -> T,
+    ) -> Result<T> {
+        check_same_size(labels.size(), self.size)?;
+        let filled_humans;
+        let (ours, humans) = match &self.void {
+            None => (Boundary::of(labels), &self.boundaries),
+            Some(void) => {
+                let stand_ins = void.stand_ins(labels);
+                let filled = |map: &LabelMap| stand_ins.map(|&pixel| map[pixel as usize]).into();
+                filled_humans =
+                    HumanBoundaries::new(&Vec::from_iter(self.humans().map(|h| filled(&h))));
+                (Boundary::of(&filled(labels)), &filled_humans)
+            }
+        };
+        Ok(measure(&ours, &humans.gaps(&ours)))
     }
 
     /// One metric, at the cost of that metric alone.
@@ -94,23 +133,25 @@ impl Truth {
     /// Every metric but the paper's variant of BDE.
     pub fn scores(&self, labels: &LabelMap) -> Result<Scores> {
         let RegionScores { pri, voi, cov } = self.region_scores(labels)?;
-        let ours = Boundary::of(labels);
-        let gaps = self.boundaries.gaps(&ours);
-        let ZicklerError { error, over, under, .. } = self.tolerance.error(&ours, &gaps);
-        let bde = mean(gaps.iter().map(Gaps::displacement));
-        Ok(Scores { pri, voi, cov, bde, zickler: error, over, under })
+        self.compare_borders(labels, |ours, gaps| {
+            let ZicklerError { error, over, under, .. } = self.tolerance.error(ours, gaps);
+            let bde = mean(gaps.iter().map(Gaps::displacement));
+            Scores { pri, voi, cov, bde, zickler: error, over, under }
+        })
     }
 
     /// PRI, VOI and COV, which share one contingency table.
     pub fn region_scores(&self, labels: &LabelMap) -> Result<RegionScores> {
         check_same_size(labels.size(), self.size)?;
-        Ok(self.overlay.scores(labels))
+        Ok(match &self.void {
+            Some(void) => void.region_scores(labels),
+            None => self.overlay.scores(labels),
+        })
     }
 
     /// The boundary displacement error in pixels, averaged over the humans.
     pub fn bde(&self, labels: &LabelMap) -> Result<f64> {
-        check_same_size(labels.size(), self.size)?;
-        Ok(mean(self.boundaries.gaps(&Boundary::of(labels)).iter().map(Gaps::displacement)))
+        self.compare_borders(labels, |_, gaps| mean(gaps.iter().map(Gaps::displacement)))
     }
 
     /// BDE as Bosch et al. measured it: a portrait picture is first shrunk until it is as high as
@@ -122,22 +163,20 @@ impl Truth {
             return self.bde(labels);
         }
         let size = (((width * width + height / 2) / height).max(1), width);
+        let whole = Rect::whole(self.size);
         // This runs no parallel code, so that a pool thread can never wait for itself.
-        self.paper_protocol.get_or_init(|| self.resized(size).into()).bde(&resized(labels, size))
+        let shrunk = self.paper_protocol.get_or_init(|| self.resized(whole, size).map(Box::new));
+        shrunk.as_ref().map_err(Clone::clone)?.bde(&resized(labels, whole, size))
     }
 
     /// Zickler's error against the human whom `labels` match best.
     pub fn zickler(&self, labels: &LabelMap) -> Result<ZicklerError> {
-        check_same_size(labels.size(), self.size)?;
-        let ours = Boundary::of(labels);
-        Ok(self.tolerance.error(&ours, &self.boundaries.gaps(&ours)))
+        self.compare_borders(labels, |ours, gaps| self.tolerance.error(ours, gaps))
     }
 
     /// The maps behind [`zickler`](Self::zickler): Figure 1 of that paper.
     pub fn zickler_maps(&self, labels: &LabelMap) -> Result<ZicklerMaps> {
-        check_same_size(labels.size(), self.size)?;
-        let ours = Boundary::of(labels);
-        Ok(self.tolerance.maps(&ours, &self.boundaries.gaps(&ours)))
+        self.compare_borders(labels, |ours, gaps| self.tolerance.maps(ours, gaps))
     }
 }
 
@@ -151,11 +190,13 @@ pub(crate) fn check_same_size(found: (usize, usize), expected: (usize, usize)) -
 }
 
 /// Each pixel takes the label under its centre.
-pub(crate) fn resized(labels: &LabelMap, (width, height): (usize, usize)) -> LabelMap {
-    let sources = |to: usize, from: usize| -> Vec<usize> {
-        (0..to as u64).map(|i| ((2 * i + 1) * from as u64 / (2 * to as u64)) as usize).collect()
+fn resized(labels: &LabelMap, part: Rect, (width, height): (usize, usize)) -> LabelMap {
+    let sources = |to: u64, from: Range<usize>| -> Vec<usize> {
+        (0..to)
+            .map(|i| from.start + ((2 * i + 1) * from.len() as u64 / (2 * to)) as usize)
+            .collect()
     };
-    let (xs, ys) = (sources(width, labels.width()), sources(height, labels.height()));
+    let (xs, ys) = (sources(width as u64, part.columns()), sources(height as u64, part.rows()));
     Plane::from_fn(width, height, |x, y| labels.row(ys[y])[xs[x]]).into()
 }
 

@@ -164,3 +164,19 @@ fn labels_of_another_size_or_none_are_refused() {
     assert_eq!(Truth::new(&[bands(&[]), grid(&[[1]])]).unwrap_err().code(), ErrorCode::BadInput);
     assert_eq!(Truth::new(&[]).unwrap_err().code(), ErrorCode::BadInput);
 }
+
+#[test]
+fn a_border_may_lie_anywhere_in_a_void_band_but_must_be_there() {
+    let columns =
+        |label: &dyn Fn(usize) -> u32| LabelMap::from(Plane::from_fn(40, 10, |x, _| label(x)));
+    let human = columns(&|x| if (15..25).contains(&x) { 255 } else { u32::from(x > 20) });
+    let truth = Truth::ignoring(std::slice::from_ref(&human), Some(255)).unwrap();
+    let perfect = Scores { pri: 1.0, cov: 1.0, ..Scores::default() };
+    for cut in [15, 19, 25] {
+        assert_eq!(truth.scores(&columns(&|x| u32::from(x >= cut))).unwrap(), perfect);
+    }
+    assert_eq!(truth.scores(&human).unwrap(), perfect);
+    let blind = truth.scores(&columns(&|_| 1)).unwrap();
+    assert_eq!((blind.cov, blind.voi, blind.under), (0.5, 1.0, 1.0));
+    assert!(Truth::ignoring(&[columns(&|_| 255)], Some(255)).is_err());
+}

@@ -9,7 +9,7 @@ use crate::contours::{ContourOptions, Detector};
 use crate::costs::{Cost, CostOptions, Weighting, WeightingOptions};
 use crate::error::{Result, bail};
 use crate::fusion::FusionOptions;
-use crate::hypotheses::{GraphOptions, HypothesisOptions, Kernel, Nodes};
+use crate::hypotheses::{GraphOptions, HypothesisOptions, Kernel, Nodes, budget};
 use crate::options::{OptionGroup, OptionSpec};
 use crate::postprocess::{FitOptions, MergeOptions};
 use crate::preprocess::{ColourOptions, WorkingOptions};
@@ -118,8 +118,11 @@ impl Options {
             (self.hypotheses.count > 1, self.contours.detector != Detector::None);
         match name {
             "nodes" => self.hypotheses.nodes(Nodes::Pixels) == Nodes::Pixels,
-            "k" | "colourWeight" => runs(Kernel::Felzenszwalb),
-            "contourWeight" => runs(Kernel::Felzenszwalb) && contours,
+            "k" => runs(Kernel::Felzenszwalb),
+            // Mean shift merges its small segments across the lightest edges.
+            "colourWeight" => !runs(Kernel::Merge),
+            "contourWeight" => !runs(Kernel::Merge) && contours,
+            "detail" => fuses || self.merging.merge_below > 0.0,
             "bandwidth" => runs(Kernel::MeanShift),
             "threshold" | "linkage" => runs(Kernel::Merge),
             "edgeWeight" | "stabilityWeight" | "learnedWeight" => {
@@ -128,8 +131,7 @@ impl Options {
             "literal" => {
                 fuses && (self.weighting.uses(Cost::Edge) || self.weighting.uses(Cost::Stability))
             }
-            "spread" | "detail" | "focus" | "weighting" | "median" | "lambda" | "sweeps"
-            | "join" => fuses,
+            "spread" | "focus" | "weighting" | "median" | "lambda" | "sweeps" | "join" => fuses,
             _ => self.get(name).is_some(),
         }
     }
@@ -137,6 +139,22 @@ impl Options {
     /// The width and height at which a picture of this size is segmented.
     pub fn working_size(&self, picture: (usize, usize)) -> (usize, usize) {
         self.working.size_of(picture)
+    }
+
+    /// About the most memory, in bytes, that segmenting a picture of this size takes.
+    pub fn memory_estimate(&self, (width, height): (usize, usize)) -> u64 {
+        const BYTES_PER_PIXEL: u64 = 12;
+        const BYTES_PER_WORKING_PIXEL: u64 = 100;
+        /// How many atoms the other hypotheses may cut a segment of the least size into.
+        const ATOMS_PER_SEGMENT: usize = 4;
+        let (columns, rows) = self.working_size((width, height));
+        let segments = columns * rows / self.hypotheses.min_size as usize;
+        let (atoms, layers) =
+            ((ATOMS_PER_SEGMENT * segments).min(columns * rows), self.hypotheses.count);
+        let volume = budget::volume_bytes(atoms, layers as usize, segments);
+        BYTES_PER_PIXEL * width as u64 * height as u64
+            + BYTES_PER_WORKING_PIXEL * (columns * rows) as u64
+            + volume.min(budget::MOST_VOLUME_BYTES)
     }
 
     /// The graph's options as the kernel needs them.

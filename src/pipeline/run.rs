@@ -11,9 +11,9 @@ use crate::fusion::{self, Fusion};
 use crate::hypotheses::{self, Graph, Kernel, Nodes, Replay, Volume};
 use crate::parallel;
 use crate::postprocess::{self, Regions};
-use crate::preprocess;
+use crate::preprocess::{self, Working};
 use crate::progress::{Progress, Stage};
-use crate::raster::{Colour, LabelMap, Picture, Plane};
+use crate::raster::{Colour, LabelMap, Plane};
 use crate::regions::Evidence;
 
 /// A session under one set of options. Each method computes what it needs and is not yet cached.
@@ -53,7 +53,7 @@ impl Run<'_> {
     }
 
     /// The picture at the working size, laid over grey where it is not opaque.
-    pub fn working(&mut self) -> Result<Arc<Picture>> {
+    pub fn working(&mut self) -> Result<Arc<Working>> {
         return_cached!(self.session.cache.working);
         let Session { picture, options, .. } = &*self.session;
         let working =
@@ -63,15 +63,16 @@ impl Run<'_> {
 
     /// The colours before smoothing, in the space that `colourSpace` names.
     pub fn plain_colours(&mut self) -> Result<Plane<Colour>> {
-        Ok(preprocess::convert(&*self.working()?, self.session.options.colours.space))
+        Ok(preprocess::convert(&self.working()?.picture, self.session.options.colours.space))
     }
 
     /// The colours after smoothing.
     pub fn colours(&mut self) -> Result<Arc<Plane<Colour>>> {
         return_cached!(self.session.cache.colours);
         let (working, options) = (self.working()?, self.session.options.colours);
-        let colours =
-            self.stage(Stage::Colours, || preprocess::colours(&working, options, self.progress))?;
+        let colours = self.stage(Stage::Colours, || {
+            preprocess::colours(&working.picture, options, self.progress)
+        })?;
         Ok(self.keep(colours, |cache| &mut cache.colours))
     }
 
@@ -251,7 +252,7 @@ impl Run<'_> {
         let (Kernel::Felzenszwalb, Some(kappa)) = (options.kernel, kappa) else {
             bail!(BadInput, "hypothesis {layer} was not made by the Felzenszwalb kernel");
         };
-        Ok(hypotheses::replay(&*self.graph()?, self.working()?.width(), kappa, edges))
+        Ok(hypotheses::replay(&*self.graph()?, self.working()?.picture.width(), kappa, edges))
     }
 
     /// What the learned cost sees. It is for fitting that cost.

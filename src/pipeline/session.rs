@@ -9,12 +9,13 @@ use crate::error::Result;
 use crate::fusion::Fusion;
 use crate::hypotheses::{Graph, Volume};
 use crate::postprocess::Regions;
+use crate::preprocess::Working;
 use crate::progress::{Progress, Stage};
 use crate::raster::{Colour, LabelMap, Picture, Plane};
 
 #[derive(Clone, Default)]
 pub(super) struct Cache {
-    pub working: Option<Arc<Picture>>,
+    pub working: Option<Arc<Working>>,
     pub colours: Option<Arc<Plane<Colour>>>,
     pub contours: Option<Arc<Contours>>,
     pub thin_contours: Option<Arc<Plane<bool>>>,

@@ -189,7 +189,7 @@ mod tests {
             let border = labels.map(|_| random.u8(..5) == 0);
             let mut colour = || [random.u8(..90), random.u8(..90), random.u8(..90), 255];
             let (working, pixel) =
-                (Picture::with_profile(labels.map(|_| colour()), None), colour());
+                (Picture::new(labels.map(|_| colour()), Default::default()), colour());
             let (x, y) = (random.usize(..width), random.usize(..height));
             let [across, down] = [random.f32() - 0.5, random.f32() - 0.5];
 

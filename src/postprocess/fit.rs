@@ -8,8 +8,9 @@ use super::ballot::{Voters, marked};
 use super::number::numbered;
 use crate::error::Result;
 use crate::options::options;
+use crate::preprocess::Working;
 use crate::progress::Progress;
-use crate::raster::{LabelMap, Picture, Plane};
+use crate::raster::{LabelMap, Picture, Plane, Rect};
 use crate::regions::{Components, runs};
 
 options! {
@@ -48,6 +49,8 @@ fn on_border(labels: &Plane<u32>) -> Plane<bool> {
 struct Enlarger<'a> {
     labels: &'a Plane<u32>,
     picture: &'a Picture,
+    /// The part of the picture that the labels cover. Columns below count from its left.
+    covers: Rect,
     /// The first full-size column of each working column.
     starts: Vec<usize>,
     /// How far each full-size column lies from the middle of its working column.
@@ -60,21 +63,22 @@ struct Enlarger<'a> {
 impl<'a> Enlarger<'a> {
     fn new(
         labels: &'a Plane<u32>,
-        working: &Picture,
+        working: &Working,
         picture: &'a Picture,
         options: FitOptions,
         progress: Progress<'a>,
     ) -> Self {
-        let (width, full_width) = (labels.width(), picture.width());
+        let (width, full_width) = (labels.width(), working.covers.size().0);
         let start = |x: u64| (2 * x * full_width as u64 + width as u64 - 1) / (2 * width as u64);
-        let election = (options.snap || working.size() != picture.size()).then(|| {
+        let election = (options.snap || labels.size() != working.covers.size()).then(|| {
             let border = on_border(labels);
-            let voters = Voters::new(labels, &border, working);
+            let voters = Voters::new(labels, &border, &working.picture);
             (border, voters)
         });
         Self {
             labels,
             picture,
+            covers: working.covers,
             starts: (0..=width as u64).map(|x| start(x) as usize).collect(),
             across: (0..full_width).map(|x| locate(x, full_width, width).1).collect(),
             election,
@@ -87,12 +91,17 @@ impl<'a> Enlarger<'a> {
         if self.progress.check().is_err() {
             return;
         }
-        let Self { labels, picture, starts, across, .. } = self;
-        let (y, down) = locate(full_y, picture.height(), labels.height());
+        let Self { labels, picture, covers, starts, across, .. } = self;
+        if !covers.rows().contains(&full_y) {
+            return row.fill(0);
+        }
+        row[..covers.columns().start].fill(0);
+        row[covers.columns().end..].fill(0);
+        let (row, pixels) = (&mut row[covers.columns()], &picture.row(full_y)[covers.columns()]);
+        let (y, down) = locate(full_y - covers.rows().start, covers.size().1, labels.height());
         for (span, label) in runs(labels.row(y)) {
             row[starts[span.start]..starts[span.end]].fill(label);
         }
-        let pixels = picture.row(full_y);
         if let Some((border, voters)) = &self.election {
             let (near, voters) = (beside(border, y), voters.for_row(y, down));
             dispatch!(Level::baseline(), simd => {
@@ -125,7 +134,7 @@ fn beside(marks: &Plane<bool>, y: usize) -> Vec<bool> {
 /// transparent. No label is 0 to begin with.
 pub fn enlarged(
     labels: &Plane<u32>,
-    working: &Picture,
+    working: &Working,
     picture: &Picture,
     options: FitOptions,
     progress: Progress,
@@ -138,7 +147,7 @@ pub fn enlarged(
 /// Turns labels of the working picture, none of them 0, into numbered regions of the whole one.
 pub fn fit(
     labels: &Plane<u32>,
-    working: &Picture,
+    working: &Working,
     picture: &Picture,
     options: FitOptions,
     progress: Progress,
@@ -147,7 +156,8 @@ pub fn fit(
     let components = Components::of_rows(picture.size(), &|y, row| enlarger.fill(y, row));
     drop(enlarger);
     progress.check()?;
-    Ok(numbered(&components, (picture.len() as f32 / working.len() as f32).sqrt()))
+    let covered = working.covers.width * working.covers.height;
+    Ok(numbered(&components, (covered as f32 / labels.len() as f32).sqrt()))
 }
 
 #[cfg(test)]
@@ -174,8 +184,9 @@ mod tests {
     fn a_border_one_pixel_out_moves_to_the_change_of_colour() {
         let picture = grey(20, 8, |x, _| x >= 10);
         let labels = Plane::from_fn(20, 8, |x, _| 1 + u32::from(x >= 11));
+        let working = Working { picture: picture.clone().into(), covers: Rect::whole((20, 8)) };
         let fitted =
-            fit(&labels, &picture, &picture, FitOptions { snap: true }, Progress::default())
+            fit(&labels, &working, &picture, FitOptions { snap: true }, Progress::default())
                 .unwrap();
         assert_eq!(*fitted, Plane::from_fn(20, 8, |x, _| 1 + u32::from(x >= 10)));
     }
@@ -187,7 +198,7 @@ mod tests {
         let labels = working.map(|pixel| pixel[0].into());
         let fitted = fit(
             &labels,
-            &working,
+            &Working { picture: working.into(), covers: Rect::whole((112, 112)) },
             &grey(112, 112, light),
             FitOptions { snap: false },
             Progress::default(),

@@ -6,7 +6,7 @@ use fast_image_resize::FilterType;
 
 use crate::error::Result;
 use crate::options::options;
-use crate::raster::Picture;
+use crate::raster::{Picture, Rect};
 
 options! {
     WorkingOptions for Resize {
@@ -32,22 +32,29 @@ impl WorkingOptions {
     }
 }
 
-/// Shrinks a picture to the working size and lays it over grey.
-pub fn working_picture(picture: &Arc<Picture>, options: WorkingOptions) -> Result<Arc<Picture>> {
-    let (width, height) = options.size_of(picture.size());
-    let opaque = picture.is_opaque();
-    if opaque && (width, height) == picture.size() {
-        return Ok(picture.clone());
+/// The picture as the stages see it.
+#[derive(Clone, Debug)]
+pub struct Working {
+    /// At the working size, and laid over grey where it is not opaque.
+    pub picture: Arc<Picture>,
+    /// The part of the full-size picture that it shows. All the rest is fully transparent.
+    pub covers: Rect,
+}
+
+/// Shrinks a picture to the working size and lays it over grey. If it must be shrunk, its fully
+/// transparent margins are dropped first, so that they use up none of the working pixels.
+pub fn working_picture(picture: &Arc<Picture>, options: WorkingOptions) -> Result<Working> {
+    let (opaque, whole) = (picture.is_opaque(), Rect::whole(picture.size()));
+    let fits = options.size_of(picture.size()) == picture.size();
+    if opaque && fits {
+        return Ok(Working { picture: picture.clone(), covers: whole });
     }
-    let mut rgba = picture.resample(
-        (0, 0),
-        picture.size(),
-        (width, height),
-        FilterType::CatmullRom,
-        !opaque,
-    )?;
+    let covers = if opaque || fits { whole } else { picture.visible_part().unwrap_or(whole) };
+    let (corner, size) = ((covers.x as usize, covers.y as usize), options.size_of(covers.size()));
+    let mut rgba =
+        picture.resample(corner, covers.size(), size, FilterType::CatmullRom, !opaque)?;
     rgba.as_chunks_mut().0.iter_mut().for_each(|pixel| *pixel = over_grey(*pixel));
-    Picture::from_rgba(width, height, rgba).map(Arc::new)
+    Ok(Working { picture: Picture::from_rgba(size.0, size.1, rgba)?.into(), covers })
 }
 
 #[cfg(test)]

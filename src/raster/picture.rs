@@ -2,7 +2,7 @@
 
 use std::ops::Deref;
 
-use super::Plane;
+use super::{Metadata, Plane};
 use crate::error::{Result, bail};
 
 /// The most pixels that a picture may have.
@@ -12,7 +12,7 @@ pub const MAX_PICTURE_PIXELS: u64 = 120_000_000;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Picture {
     pixels: Plane<[u8; 4]>,
-    profile: Option<Vec<u8>>,
+    metadata: Metadata,
 }
 
 impl Picture {
@@ -23,17 +23,21 @@ impl Picture {
             bail!(BadInput, "{} bytes are not the RGBA of {width}×{height} pixels", rgba.len());
         }
         let pixels = bytemuck::allocation::cast_slice_box(rgba.into_boxed_slice());
-        Plane::new(width, height, pixels.into_vec()).map(|pixels| Self::with_profile(pixels, None))
+        Ok(Self::new(Plane::new(width, height, pixels.into_vec())?, Metadata::default()))
     }
 
-    pub(crate) fn with_profile(pixels: Plane<[u8; 4]>, profile: Option<Vec<u8>>) -> Self {
-        Self { pixels, profile }
+    pub(crate) fn new(pixels: Plane<[u8; 4]>, metadata: Metadata) -> Self {
+        Self { pixels, metadata }
     }
 
-    /// The ICC profile that the file came with. Segmentation takes every picture as sRGB, but
-    /// exported pictures carry the profile on, so that they look as the file did.
+    /// What the picture's file said besides its pixels.
+    pub fn metadata(&self) -> &Metadata {
+        &self.metadata
+    }
+
+    /// The ICC profile that the file came with: see [`Metadata::profile`].
     pub fn profile(&self) -> Option<&[u8]> {
-        self.profile.as_deref()
+        self.metadata.profile.as_deref()
     }
 
     /// Refuses a size that is empty or past [`MAX_PICTURE_PIXELS`].

@@ -3,7 +3,7 @@
 use fast_image_resize::images::{Image, ImageRef};
 use fast_image_resize::{FilterType, PixelType, ResizeAlg, ResizeOptions, Resizer};
 
-use super::Picture;
+use super::{Picture, Rect};
 use crate::error::{Error, ErrorCode, Result, bail};
 
 impl Picture {
@@ -33,6 +33,21 @@ impl Picture {
     pub fn is_opaque(&self) -> bool {
         self.rows()
             .all(|row| row.iter().fold(!0, |all, &p| all & u32::from_le_bytes(p)) >> 24 == 255)
+    }
+
+    /// The smallest rectangle that holds every pixel that is not fully transparent, if any is not.
+    pub(crate) fn visible_part(&self) -> Option<Rect> {
+        let is_visible = |pixel: &[u8; 4]| pixel[3] > 0;
+        let rows = self.rows().enumerate().filter_map(|(y, row)| {
+            Some((row.iter().position(is_visible)?, y, row.iter().rposition(is_visible)?, y))
+        });
+        let (left, top, right, bottom) =
+            rows.reduce(|a, b| (a.0.min(b.0), a.1, a.2.max(b.2), b.3))?;
+        Some(Rect {
+            x: left as u32,
+            y: top as u32,
+            ..Rect::whole((right - left + 1, bottom - top + 1))
+        })
     }
 
     /// The RGBA of a part at the size `target`. Weighing `by_alpha` keeps hidden colours from

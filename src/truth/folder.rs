@@ -5,6 +5,9 @@ use std::fmt::Display;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use image::ImageFormat;
+
+use super::names::{extension, numbered, owner, stem};
 use crate::error::{Error, ErrorCode, Result, bail};
 use crate::metrics::{Truth, check_same_size};
 use crate::raster::LabelMap;
@@ -25,20 +28,28 @@ pub struct LabelFolder {
 
 impl LabelFolder {
     /// Lists `folder`. Knowing the `pictures`, it never takes one of them for a label file, nor
-    /// the labels of `tile_1.jpg` for a second set of labels of `tile.jpg`.
+    /// the labels of a `tile_1.jpg` that lies beside them for a second set of labels of `tile.jpg`.
     pub fn open(folder: impl AsRef<Path>, pictures: &[PathBuf]) -> Result<Self> {
         let root = folder.as_ref().to_owned();
         let stems: BTreeSet<_> = pictures.iter().map(|picture| stem(picture)).collect();
         let real_paths: BTreeSet<_> = pictures.iter().flat_map(fs::canonicalize).collect();
         let is_picture = |path: &Path| path.canonicalize().is_ok_and(|p| real_paths.contains(&p));
+        let neighbours = neighbours(pictures);
+        let labels_a_neighbour = |file: &Path| {
+            let is_other = |found: &PathBuf| file.canonicalize().is_ok_and(|real| real != *found);
+            let name = stem(file);
+            !stems.contains(&name)
+                && neighbours.get(&name).is_some_and(|all| all.iter().any(is_other))
+                && !name.ends_with(".labels")
+        };
 
-        let mut files = BTreeMap::<_, Vec<_>>::new();
+        let mut files = BTreeMap::<String, Vec<_>>::new();
         let mut paths = list(&root).map_err(|cause| file_error(&root, cause))?;
         for depth in 0..DEPTH {
             let mut deeper = Vec::new();
             for path in paths {
                 if let Some(owner) = owner(&path, |stem| stems.get(stem).cloned()) {
-                    if !is_picture(&path) {
+                    if !is_picture(&path) && !labels_a_neighbour(&path) {
                         files.entry(owner).or_default().push((depth, path));
                     }
                 } else if !is_berkeley_grey(&path) {
@@ -48,6 +59,7 @@ impl LabelFolder {
             }
             paths = deeper;
         }
+        files.iter_mut().for_each(|(stem, found)| drop_other_pictures_labels(stem, found));
         Ok(Self { root, files })
     }
 
@@ -96,17 +108,29 @@ impl LabelFolder {
     }
 }
 
-/// The picture whose labels a file of this name holds. `find` looks a picture up by its stem.
-pub(crate) fn owner<T>(file: &Path, find: impl Fn(&str) -> Option<T>) -> Option<T> {
-    if !matches!(extension(file).as_str(), "png" | "seg") {
-        return None;
+/// The files in the pictures' own folders that have a picture's extension, by their stems.
+fn neighbours(pictures: &[PathBuf]) -> BTreeMap<String, Vec<PathBuf>> {
+    let real_paths = pictures.iter().flat_map(fs::canonicalize);
+    let folders: BTreeSet<_> =
+        real_paths.filter_map(|path| Some(path.parent()?.to_owned())).collect();
+    let mut found = BTreeMap::<_, Vec<_>>::new();
+    for path in folders.iter().flat_map(|folder| list(folder).unwrap_or_default()) {
+        if ImageFormat::from_path(&path).is_ok() {
+            found.entry(stem(&path)).or_default().push(path);
+        }
     }
-    let name = stem(file);
-    let is_number = |text: &str| !text.is_empty() && text.bytes().all(|b| b.is_ascii_digit());
-    let numbered = name.rsplit_once('_').filter(|(_, n)| is_number(n)).map(|(stem, _)| stem);
-    [Some(name.as_str()), name.strip_suffix(".labels"), numbered]
-        .into_iter()
-        .find_map(|stem| find(stem?))
+    found
+}
+
+/// Drops `STEM_2.png` and the like where they follow `STEM.png` directly, as the name of a second
+/// photograph does. Humans are counted from 0 or 1.
+fn drop_other_pictures_labels(picture: &str, files: &mut Vec<(usize, PathBuf)>) {
+    let number =
+        |file: &Path| numbered(&stem(file)).filter(|name| name.0 == picture).map(|name| name.1);
+    let numbers = || files.iter().map(|(_, file)| number(file));
+    if numbers().any(|number| number.is_none()) && numbers().flatten().all(|number| number > 1) {
+        files.retain(|(_, file)| number(file).is_none());
+    }
 }
 
 /// Berkeley's `human/gray` holds segmentations of the pictures without their colours.
@@ -119,14 +143,6 @@ fn list(folder: &Path) -> std::io::Result<Vec<PathBuf>> {
     let mut paths = entries.collect::<std::io::Result<Vec<_>>>()?;
     paths.sort();
     Ok(paths)
-}
-
-pub(crate) fn stem(path: &Path) -> String {
-    path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
-}
-
-fn extension(path: &Path) -> String {
-    path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase()
 }
 
 fn file_error(path: &Path, cause: impl Display) -> Error {
@@ -161,6 +177,16 @@ mod tests {
     fn a_picture_is_not_its_own_labels_and_does_not_take_anothers() {
         let files = ["truth/tile.png", "truth/tile_1.png"];
         assert_eq!(found(&files, &["tile.png", "tile_1.png"]).unwrap(), ["truth/tile.png"]);
+    }
+
+    #[test]
+    fn the_labels_of_a_picture_that_is_not_being_scored_are_not_a_second_human() {
+        let beside = ["truth/cup.png", "truth/cup_1.png", "img/cup_1.jpg"];
+        assert_eq!(found(&beside, &["img/cup.png"]).unwrap(), ["truth/cup.png"]);
+        let elsewhere = ["truth/cup.png", "truth/cup_2.png"];
+        assert_eq!(found(&elsewhere, &["img/cup.png"]).unwrap(), ["truth/cup.png"]);
+        let humans = ["truth/cup_2.png", "truth/cup_3.png"];
+        assert_eq!(found(&humans, &["img/cup.png"]).unwrap(), humans);
     }
 
     #[test]

@@ -1,19 +1,21 @@
 //! Label files: reading them, and finding those that belong to a picture.
 
-pub(crate) mod folder;
+mod folder;
+mod names;
 mod png;
 mod seg;
 
 pub use folder::LabelFolder;
+pub use names::{pair_among, pair_labels};
 
 use crate::error::{Result, bail};
-use crate::raster::LabelMap;
+use crate::raster::{LabelMap, Picture, Plane};
 
 impl LabelMap {
     /// Reads a label PNG or one of Berkeley's `.seg` files. Its content decides which.
     ///
-    /// A grey PNG's labels are its values, and an indexed PNG's its indices. In any other, each
-    /// colour is a label, from 1 in order of first appearance, and fully transparent pixels are 0.
+    /// A grey PNG's labels are its values, even if it was saved in colour, and an indexed PNG's
+    /// are its indices. In any other, each colour is a label, from 1 in order of first appearance, and fully transparent pixels are 0.
     pub fn decode(bytes: &[u8]) -> Result<Self> {
         match image::guess_format(bytes) {
             Ok(image::ImageFormat::Png) => png::decode(bytes),
@@ -25,4 +27,26 @@ impl LabelMap {
             Err(_) => seg::decode(&String::from_utf8_lossy(bytes)),
         }
     }
+
+    /// Whether `file` looks like the labels of the picture in the file `picture`, and not like a
+    /// second picture. By its name, `cup_2.png` could be either.
+    ///
+    /// Labels have the picture's size and consist of flat areas. If the picture does too, as a
+    /// chart or a scanned text does, labels must be grey or indexed where it is in colour.
+    pub fn could_label(file: &[u8], picture: &[u8]) -> bool {
+        let Ok(labels) = Self::decode(file) else { return false };
+        let picture_is_flat = || Picture::decode(picture).is_ok_and(|pixels| is_flat(&pixels));
+        Picture::dimensions(picture) == Ok(labels.size())
+            && is_flat(&labels)
+            && (png::has_one_channel(file) && !png::has_one_channel(picture) || !picture_is_flat())
+    }
+}
+
+/// Whether most pixels repeat the one before, and many runs of one value are longer than noise
+/// would make them. The second tells a label map from a photograph on a flat ground.
+fn is_flat<T: PartialEq>(plane: &Plane<T>) -> bool {
+    let runs = plane.rows().flat_map(|row| row.chunk_by(|a, b| a == b));
+    let (all, long) =
+        runs.fold((0, 0), |(all, long), run| (all + 1, long + usize::from(run.len() >= 3)));
+    4 * all <= plane.len() && 5 * long >= 2 * all
 }

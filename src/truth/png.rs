@@ -45,23 +45,52 @@ pub(super) fn decode(bytes: &[u8]) -> Result<LabelMap> {
             }
         }
     }
+    if let Some(greys) = colours.grey_levels(depth) {
+        labels.iter_mut().for_each(|label| *label = greys[*label as usize]);
+    }
     LabelMap::new(width, height, labels)
+}
+
+/// Whether a PNG holds one number for each pixel, as label maps do: a grey level or an index.
+pub(super) fn has_one_channel(bytes: &[u8]) -> bool {
+    let mut decoder = Decoder::new(Cursor::new(bytes));
+    decoder.read_header_info().is_ok_and(|info| info.color_type.samples() == 1)
 }
 
 /// Numbers colours as they appear.
 #[derive(Default)]
-struct Colours(FxHashMap<u64, u32>);
+struct Colours {
+    labels: FxHashMap<u64, u32>,
+    /// The length of a colour, without its alpha.
+    bytes: usize,
+    has_transparency: bool,
+}
 
 impl Colours {
+    /// The grey level of each label, if this is a grey map that was saved in colour.
+    fn grey_levels(&self, depth: usize) -> Option<Vec<u32>> {
+        let mut greys = vec![0; self.labels.len() + 1];
+        for (&colour, &label) in &self.labels {
+            let mut samples = (0..8 * self.bytes)
+                .step_by(depth)
+                .map(|shift| colour >> shift & ((1 << depth) - 1));
+            let grey = samples.next()?;
+            greys[label as usize] = samples.all(|other| other == grey).then_some(grey as u32)?;
+        }
+        (greys.len() > 1 && !self.has_transparency).then_some(greys)
+    }
+
     fn label(&mut self, pixel: &[u8], alpha_bytes: usize) -> u32 {
         let (colour, alpha) = pixel.split_at(pixel.len() - alpha_bytes);
         if matches!(alpha, [0] | [0, 0]) {
+            self.has_transparency = true;
             return 0;
         }
+        self.bytes = colour.len();
         // Alpha is left out: a brush's soft edge is still that brush's colour.
         let key = colour.iter().fold(0, |key, &byte| key << 8 | u64::from(byte));
-        let next = self.0.len() as u32 + 1;
-        *self.0.entry(key).or_insert(next)
+        let next = self.labels.len() as u32 + 1;
+        *self.labels.entry(key).or_insert(next)
     }
 }
 
@@ -110,6 +139,12 @@ mod tests {
         assert_eq!(second_row(ColorType::Rgba, BitDepth::Eight, &rgba), [1, 0, 1]);
         let deep = [0, 1, 255, 255, 0, 2, 0, 1, 0, 3, 0, 0];
         assert_eq!(second_row(ColorType::GrayscaleAlpha, BitDepth::Sixteen, &deep), [1, 2, 0]);
+    }
+
+    #[test]
+    fn a_grey_map_that_was_saved_in_colour_keeps_its_values() {
+        let rgb = [255, 255, 255, 0, 0, 0, 7, 7, 7];
+        assert_eq!(second_row(ColorType::Rgb, BitDepth::Eight, &rgb), [255, 0, 7]);
     }
 
     #[test]

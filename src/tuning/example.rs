@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::error::Result;
-use crate::metrics::{Truth, check_same_size, resized};
+use crate::metrics::{Truth, check_same_size};
 use crate::pipeline::{Options, Session};
 use crate::progress::Progress;
 use crate::raster::{LabelMap, Picture};
@@ -30,12 +30,23 @@ impl Example {
     ) -> Result<Self> {
         let picture = picture.into();
         humans.iter().try_for_each(|human| check_same_size(human.size(), picture.size()))?;
+        Self::with_truth(picture, Truth::new(humans)?, options)
+    }
+
+    /// The same, with labels that are already prepared: for example, [ignoring](Truth::ignoring) one.
+    pub fn with_truth(
+        picture: impl Into<Arc<Picture>>,
+        truth: Truth,
+        options: &Options,
+    ) -> Result<Self> {
+        let picture = picture.into();
+        check_same_size(truth.size(), picture.size())?;
         let working = Session::new(picture.clone()).run(options, Progress::default()).working()?;
-        if working.size() == picture.size() {
-            return Ok(Self { picture, truth: Truth::new(humans)?.into() });
+        if working.picture.size() == picture.size() {
+            return Ok(Self { picture, truth: truth.into() });
         }
-        let humans: Vec<_> = humans.iter().map(|human| resized(human, working.size())).collect();
-        Ok(Self { picture: working, truth: Truth::new(&humans)?.into() })
+        let truth = truth.resized(working.covers, working.picture.size())?.into();
+        Ok(Self { picture: working.picture.clone(), truth })
     }
 
     /// The picture, at the working size.

@@ -31,7 +31,7 @@ impl Objective {
     }
 
     /// A score with its sign chosen so that more is better.
-    pub(super) fn merit(self, score: f64) -> f64 {
+    pub fn merit(self, score: f64) -> f64 {
         if self == Self::Voi { -score } else { score }
     }
 }

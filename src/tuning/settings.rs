@@ -97,7 +97,7 @@ impl Options {
     /// The options that a search from these varies unless it is told otherwise: σ, k and min for
     /// plain Felzenszwalb, and those that set the scale of the result for the full pipeline.
     pub fn usually_tuned(&self) -> Vec<&'static str> {
-        let is_plain = !self.uses("detail");
+        let is_plain = !self.uses("spread");
         let of_kernel = ["k", "bandwidth", "threshold", "minSize"];
         let others: &[_] = if is_plain { &["sigma"] } else { &["detail", "spread", "mergeBelow"] };
         others.iter().copied().chain(of_kernel).filter(|name| self.uses(name)).collect()

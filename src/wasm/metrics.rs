@@ -1,6 +1,5 @@
 //! Label files and scoring: the package's `Truth`.
 
-use std::path::Path;
 use std::sync::Arc;
 
 use js_sys::{Array, Uint8Array, Uint32Array};
@@ -10,7 +9,6 @@ use super::convert::{get, object, segmentation, to_js, whole};
 use super::runtime::work;
 use super::session::WasmSession;
 use crate::error::bail;
-use crate::truth::folder::{owner, stem};
 use crate::{LabelMap, Result, Truth};
 
 /// Reads the bytes of a label file, or the package's `Regions`.
@@ -41,9 +39,7 @@ pub fn read_labels(given: &JsValue) -> Result<JsValue> {
 /// For each label file's name, the index of its picture's name, or −1.
 #[wasm_bindgen(js_name = pairLabels)]
 pub fn pair_labels(pictures: Vec<String>, labels: Vec<String>) -> Vec<i32> {
-    let stems: Vec<_> = pictures.iter().map(|name| stem(Path::new(name))).collect();
-    let index_of = |wanted: &str| stems.iter().position(|stem| stem == wanted);
-    labels.iter().map(|name| owner(Path::new(name), index_of).map_or(-1, |i| i as i32)).collect()
+    crate::pair_labels(&pictures, &labels).iter().map(|i| i.map_or(-1, |i| i as i32)).collect()
 }
 
 /// A picture's human segmentations.

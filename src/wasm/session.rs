@@ -83,7 +83,7 @@ impl WasmSession {
     }
 
     pub fn working(&mut self, options: &JsValue) -> Result<ImageData> {
-        image_data(&*self.run(options, |run| run.working())?)
+        image_data(&self.run(options, |run| run.working())?.picture)
     }
 
     pub fn colours(&mut self, options: &JsValue) -> Result<JsValue> {
@@ -104,7 +104,8 @@ impl WasmSession {
     }
 
     pub fn volume(&mut self, options: &JsValue) -> Result<JsValue> {
-        let (volume, working) = self.run(options, |run| Ok((run.volume()?, run.working()?)))?;
+        let (volume, working) =
+            self.run(options, |run| Ok((run.volume()?, run.working()?.picture.clone())))?;
         Ok(results::volume(&volume, &working))
     }
 
@@ -127,8 +128,9 @@ impl WasmSession {
     }
 
     pub fn merging(&mut self, options: &JsValue) -> Result<JsValue> {
-        let (regions, volume, working) =
-            self.run(options, |run| Ok((run.regions()?, run.volume()?, run.working()?)))?;
+        let (regions, volume, working) = self.run(options, |run| {
+            Ok((run.regions()?, run.volume()?, run.working()?.picture.clone()))
+        })?;
         Ok(results::merging(&regions, &volume, &working))
     }
 
@@ -137,8 +139,9 @@ impl WasmSession {
         let Ok(chosen) = chosen.dyn_into::<Uint8Array>().map(|array| array.to_vec()) else {
             bail!(BadInput, "the chosen layers must be a Uint8Array");
         };
-        let (regions, volume, working) =
-            self.run(options, |run| Ok((run.regions_of(&chosen)?, run.volume()?, run.working()?)))?;
+        let (regions, volume, working) = self.run(options, |run| {
+            Ok((run.regions_of(&chosen)?, run.volume()?, run.working()?.picture.clone()))
+        })?;
         Ok(results::merging(&regions, &volume, &working))
     }
 
@@ -160,8 +163,8 @@ impl WasmSession {
         edges: &JsValue,
     ) -> Result<JsValue> {
         let (layer, edges) = (whole(layer, "layer")?, whole(edges, "edges")?);
-        let (replay, working) =
-            self.run(options, |run| Ok((run.replay(layer, edges)?, run.working()?)))?;
+        let (replay, working) = self
+            .run(options, |run| Ok((run.replay(layer, edges)?, run.working()?.picture.clone())))?;
         Ok(results::replay(&replay, &working))
     }
 

@@ -4,8 +4,8 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use cmmh::{
-    Cost, ErrorCode, LabelMap, OptionKind, Options, Picture, Plane, Preset, Progress, Session,
-    Stage, segment,
+    Cost, ErrorCode, LabelMap, OptionKind, OptionSpec, Options, Picture, Plane, Preset, Progress,
+    Session, Stage, segment,
 };
 use fastrand::Rng;
 use serde_json::Value;
@@ -38,6 +38,10 @@ fn patches(rng: &mut Rng, width: usize, height: usize) -> Picture {
 /// Sets one option at random, often to an end of its range.
 fn change_one(rng: &mut Rng, options: &mut Options) {
     let spec = rng.choice(Vec::from_iter(Options::specs())).unwrap();
+    change(rng, options, spec);
+}
+
+fn change(rng: &mut Rng, options: &mut Options, spec: &OptionSpec) {
     let value: Value = match spec.kind {
         OptionKind::Flag => rng.bool().into(),
         OptionKind::Choice { values } => (*rng.choice(values).unwrap()).into(),
@@ -119,11 +123,67 @@ fn a_session_gives_what_a_fresh_run_gives_after_any_change() {
             change_one(&mut rng, &mut options);
             let outcome = |session: &mut Session| {
                 let mut run = session.run(&options, Progress::default());
-                (run.labels().unwrap(), run.fusion().unwrap().beliefs.clone())
+                let labels = (run.labels().unwrap(), run.hypothesis(0).unwrap());
+                (labels, run.fusion().unwrap().beliefs.clone())
             };
             assert!(outcome(&mut session) == outcome(&mut opened(&picture)), "{options:?}");
         }
     }
+}
+
+#[test]
+fn an_option_that_is_declared_unused_changes_no_output() {
+    for seed in 0..300 {
+        let mut rng = Rng::with_seed(seed);
+        let picture = patches(&mut rng, 60, 40);
+        let mut options = Options::new(*rng.choice(Preset::ALL).unwrap());
+        options.set("minSize", 8).unwrap();
+        (0..rng.usize(..12)).for_each(|_| change_one(&mut rng, &mut options));
+        if rng.u8(..4) == 0 {
+            options.set("hypotheses", 1).unwrap();
+        }
+        let outcome = |options: &Options| {
+            let mut session = opened(&picture);
+            let mut run = session.run(options, Progress::default());
+            (run.labels().unwrap(), run.hypothesis(0).unwrap())
+        };
+        let expected = outcome(&options);
+        for spec in Options::specs().filter(|spec| !options.uses(spec.name)) {
+            let mut changed = options.clone();
+            change(&mut rng, &mut changed, spec);
+            assert!(outcome(&changed) == expected, "`{}` in {options:?}", spec.name);
+        }
+    }
+}
+
+#[test]
+fn a_sticker_on_a_clear_canvas_is_segmented_as_it_is_alone() {
+    let mut rng = Rng::with_seed(5);
+    let sticker = patches(&mut rng, 90, 70);
+    let inside = |x: usize, y: usize| (x.wrapping_sub(700), y.wrapping_sub(300));
+    let opaque = |[r, g, b, _]: [u8; 4]| [r, g, b, 255];
+    let canvas = drawn(1200, 900, |x, y| match inside(x, y) {
+        (x @ ..90, y @ ..70) => opaque(sticker.row(y)[x]),
+        _ => [0; 4],
+    });
+    let alone =
+        segment(drawn(90, 70, |x, y| opaque(sticker.row(y)[x])), &Options::default()).unwrap();
+    let placed = segment(canvas.clone(), &Options::default()).unwrap();
+    assert_guarantees(&placed, &canvas, "the canvas");
+    assert!(alone.count() > 1 && (0..70).all(|y| placed.row(300 + y)[700..790] == *alone.row(y)));
+}
+
+#[test]
+fn hypotheses_that_would_not_fit_in_memory_are_refused() {
+    let mut rng = Rng::with_seed(6);
+    let noise = drawn(500, 400, |_, _| [rng.u8(..), rng.u8(..), rng.u8(..), 255]);
+    let text = r#"{ "preset": "paper", "contours": "none", "smoothing": 0, "hypotheses": 64,
+        "minSize": 1, "k": 10, "workingPixels": 600000 }"#;
+    let error = segment(noise, &serde_json::from_str(text).unwrap()).unwrap_err();
+    assert!(
+        error.code() == ErrorCode::TooLarge && error.to_string().contains("`minSize`"),
+        "{error}"
+    );
 }
 
 #[test]

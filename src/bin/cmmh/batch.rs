@@ -1,20 +1,20 @@
 //! Working through many pictures: several at once, within a memory budget, past any that fail.
 
 use std::collections::{HashMap, HashSet};
+use std::panic::{self, AssertUnwindSafe};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Condvar, Mutex, OnceLock};
 use std::{fs, thread};
 
-use cmmh::{Options, Picture, Progress, Stage};
+use cmmh::{Metadata, Options, Picture, Progress, Stage};
 
 use crate::Result;
+use crate::console::say;
 use crate::meter::Meter;
 
 /// Pictures that are worked on together take about this much memory at most.
 const BUDGET: u64 = 2 << 30;
-const BYTES_PER_PIXEL: u64 = 12;
-const BYTES_PER_WORKING_PIXEL: u64 = 100;
 
 /// A picture file whose header has been read.
 pub struct Input<'a> {
@@ -56,7 +56,10 @@ pub fn run<'a, T: Send + Sync>(
         }
         let bytes = fs::read(path)?;
         let size = Picture::dimensions(&bytes)?;
-        let _share = budget.take(memory_for(size, options));
+        for note in Metadata::decode(&bytes)?.notes {
+            meter.aside(|| say!("note: {}: {note}", path.display()));
+        }
+        let _share = budget.take(options.memory_estimate(size));
         let listener = |stage: Stage| meter.note(format!("{}: {stage:?}", path.display()));
         let progress = Progress::default().reported_to(&listener);
         // Inside the pool, so that decoding and encoding count among `--threads` too.
@@ -71,9 +74,9 @@ pub fn run<'a, T: Send + Sync>(
         while let index = next.fetch_add(1, Ordering::Relaxed)
             && let Some(job) = jobs.get(index)
         {
-            match attempt(job) {
+            match contained(|| attempt(job)) {
                 Ok(result) => _ = results[index].set((job.path, result)),
-                Err(error) => meter.aside(|| eprintln!("error: {}: {error}", job.path.display())),
+                Err(error) => meter.aside(|| say!("error: {}: {error}", job.path.display())),
             }
             meter.count_one();
         }
@@ -108,9 +111,13 @@ fn jobs(pictures: &[PathBuf]) -> Vec<Job<'_>> {
     jobs
 }
 
-fn memory_for(size: (usize, usize), options: &Options) -> u64 {
-    let pixels = |(width, height): (usize, usize)| width as u64 * height as u64;
-    BYTES_PER_PIXEL * pixels(size) + BYTES_PER_WORKING_PIXEL * pixels(options.working_size(size))
+/// Turns a panic, as of a decoder on a strange file, into the failure of one picture.
+fn contained<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
+    panic::catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|payload| {
+        let text = payload.downcast_ref::<String>().map(String::as_str);
+        let cause = text.or(payload.downcast_ref::<&str>().copied()).unwrap_or("no cause is known");
+        Err(format!("internal error: {cause}").into())
+    })
 }
 
 #[derive(Default)]
@@ -135,5 +142,22 @@ impl Drop for Share<'_> {
     fn drop(&mut self) {
         *self.0.used.lock().expect("no holder panics") -= self.1;
         self.0.freed.notify_all();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_panic_fails_its_picture_and_no_other() {
+        let folder = tempfile::tempdir().unwrap();
+        let pictures = ["a.png", "b.png", "c.png"].map(|name| folder.path().join(name));
+        pictures.iter().for_each(|path| image::GrayImage::new(2, 2).save(path).unwrap());
+        let outcome = run(&pictures, &Options::default(), |input| {
+            assert!(!input.path.ends_with("b.png"), "a decoder's fault");
+            Ok(())
+        });
+        assert_eq!(outcome.verdict().unwrap_err().to_string(), "1 of 3 pictures failed");
     }
 }

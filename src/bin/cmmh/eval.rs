@@ -4,24 +4,24 @@ use std::io::{self, Cursor, Write};
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use cmmh::{LabelFolder, LabelMap, Picture, Scores, ZicklerMaps};
+use cmmh::{LabelFolder, LabelMap, Picture, Scores, Truth, ZicklerMaps};
 use image::{ColorType, ImageFormat};
 use serde::Serialize;
 use serde_json::json;
 
 use crate::Result;
 use crate::batch::{self, Input};
-use crate::files::{ContourMaps, Writer, named_after, prepare_folder};
+use crate::files::{ContourMaps, TruthFlags, Writer, named_after, prepare_folder};
+use crate::inputs::Inputs;
 use crate::options::OptionFlags;
 
 #[derive(Args)]
 pub struct Arguments {
-    /// The pictures
+    /// The pictures: files, folders, or patterns such as photos/*.jpg
     #[arg(required = true, value_name = "IMAGE")]
     pictures: Vec<PathBuf>,
-    /// The folder of human labels: STEM.png, STEM_N.png, STEM.labels.png or Berkeley's STEM.seg
-    #[arg(long, value_name = "DIR")]
-    truth: PathBuf,
+    #[command(flatten)]
+    truth: TruthFlags,
     /// Score the label maps in this folder, one for each picture, and segment nothing
     #[arg(long, value_name = "DIR")]
     #[arg(conflicts_with_all = OptionFlags::ids().chain(["contour_map"]))]
@@ -55,7 +55,8 @@ struct Row {
 pub fn run(arguments: &Arguments) -> Result<()> {
     let Arguments { pictures, contour_maps, flags, .. } = arguments;
     let options = flags.options(contour_maps.are_given())?;
-    let humans = LabelFolder::open(&arguments.truth, pictures)?;
+    let pictures = &Inputs::of(pictures)?.pictures;
+    let humans = LabelFolder::open(&arguments.truth.folder, pictures)?;
     let given =
         arguments.labels.as_ref().map(|dir| LabelFolder::open(dir, pictures)).transpose()?;
     arguments.maps.as_deref().map(prepare_folder).transpose()?;
@@ -66,7 +67,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     );
 
     let score = |Input { path, bytes, size, progress }: Input| {
-        let truth = humans.truth(path, size)?;
+        let truth = Truth::ignoring(&humans.read(path, size)?, arguments.truth.ignore)?;
         let labels = match &given {
             Some(folder) => only_labels(folder, path, size)?.into(),
             None => {

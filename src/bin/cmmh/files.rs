@@ -91,16 +91,25 @@ impl ContourMaps {
     pub fn session(&self, path: &Path, picture: Picture) -> Result<Session> {
         let mut session = Session::new(picture);
         if let Some(file) = self.file_of(path) {
-            let mut supply = || Result::Ok(session.supply_contours(read_strengths(&file)?)?);
-            supply().map_err(at(&file))?;
+            let map = Plane::decode_levels(&fs::read(&file).map_err(at(&file))?);
+            map.and_then(|map| session.supply_contours(map)).map_err(at(&file))?;
         }
         Ok(session)
     }
 }
 
-/// Not read as a `Picture`, which would lose a 16-bit map's depth.
-fn read_strengths(file: &Path) -> Result<Plane<f32>> {
-    let map = image::ImageReader::open(file)?.with_guessed_format()?.decode()?.into_luma16();
-    let strengths = map.iter().map(|&level| f32::from(level) / f32::from(u16::MAX)).collect();
-    Ok(Plane::new(map.width() as usize, map.height() as usize, strengths)?)
+/// Whether a file is a PNG that this program wrote, and not somebody's labels of the same name.
+pub fn is_own_result(file: &Path) -> bool {
+    fs::read(file).is_ok_and(|bytes| cmmh::export::is_exported_png(&bytes))
+}
+
+/// The human labels of some pictures.
+#[derive(Args)]
+pub struct TruthFlags {
+    /// The folder of human labels: STEM.png, STEM_N.png, STEM.labels.png or Berkeley's STEM.seg
+    #[arg(long = "truth", value_name = "DIR")]
+    pub folder: PathBuf,
+    /// Leave the pixels that have this label out of the scores, such as Pascal VOC's 255
+    #[arg(long, value_name = "VALUE")]
+    pub ignore: Option<u32>,
 }

@@ -1,8 +1,10 @@
 //! The command `cmmh`: arguments and files only.
 
 mod batch;
+mod console;
 mod eval;
 mod files;
+mod inputs;
 mod meter;
 mod options;
 mod segment;
@@ -12,6 +14,9 @@ use std::io::{self, ErrorKind};
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand, value_parser};
+use cmmh::ErrorCode;
+
+use crate::console::say;
 
 type Error = Box<dyn std::error::Error + Send + Sync>;
 type Result<T> = std::result::Result<T, Error>;
@@ -52,7 +57,10 @@ fn main() -> ExitCode {
     };
     // A reader such as `head` that has seen enough needs no complaint.
     if error.downcast_ref().is_none_or(|e: &io::Error| e.kind() != ErrorKind::BrokenPipe) {
-        eprintln!("error: {error}");
+        say!("error: {error}");
     }
-    ExitCode::FAILURE
+    // The status that clap gives for the mistakes that it can see by itself.
+    let is_misuse =
+        error.downcast_ref().is_some_and(|e: &cmmh::Error| e.code() == ErrorCode::BadOption);
+    if is_misuse { ExitCode::from(2) } else { ExitCode::FAILURE }
 }

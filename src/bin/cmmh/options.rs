@@ -9,6 +9,7 @@ use cmmh::{OptionKind, OptionSpec, Options, Preset};
 use serde_json::Value;
 
 use crate::Result;
+use crate::console::say;
 use crate::files::at;
 
 #[derive(Args)]
@@ -41,7 +42,7 @@ impl OptionFlags {
             options.set("contours", "supplied")?;
         }
         for (name, _) in self.changes.0.iter().filter(|(name, _)| !options.uses(name)) {
-            eprintln!("warning: --{} has no effect with these options", flag_name(name));
+            say!("warning: --{} has no effect with these options", flag_name(name));
         }
         Ok(options)
     }

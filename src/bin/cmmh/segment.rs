@@ -3,18 +3,19 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use cmmh::Picture;
 use cmmh::editing::Mask;
 use cmmh::export::{Export, Format};
+use cmmh::{Error, ErrorCode, Picture};
 
 use crate::Result;
 use crate::batch::{self, Input};
-use crate::files::{ContourMaps, Writer, named_after, prepare_folder};
+use crate::files::{ContourMaps, Writer, is_own_result, named_after, prepare_folder};
+use crate::inputs::Inputs;
 use crate::options::{OptionFlags, one_of};
 
 #[derive(Args)]
 pub struct Arguments {
-    /// The pictures
+    /// The pictures: files, folders, or patterns such as photos/*.jpg
     #[arg(required = true, value_name = "IMAGE")]
     pictures: Vec<PathBuf>,
     /// The folder to write to: STEM.labels.png for each picture, unless --format says otherwise
@@ -46,13 +47,17 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let Arguments { pictures, out, formats, select, crop, contour_maps, flags } = arguments;
     let options = flags.options(contour_maps.are_given())?;
     if !select.is_empty() && !formats.iter().any(|format| format.needs_selection()) {
-        return Err("--select needs --format mask or --format cutout".into());
+        let message = "--select needs --format mask or --format cutout";
+        return Err(Error::new(ErrorCode::BadOption, message).into());
     }
+    let Inputs { pictures, companions } = &Inputs::of(pictures)?;
     prepare_folder(out)?;
     let maps = pictures.iter().filter_map(|picture| contour_maps.file_of(picture));
     let inputs =
         pictures.iter().cloned().chain(maps).chain(flags.parameter_file().map(Path::to_owned));
-    let writer = Writer::sparing(inputs);
+    let writer = Writer::sparing(
+        inputs.chain(companions.iter().filter(|file| !is_own_result(file)).cloned()),
+    );
 
     let segment = |Input { path, bytes, progress, .. }: Input| {
         let files: Vec<_> = formats.iter().map(|f| named_after(path, out, f.suffix())).collect();

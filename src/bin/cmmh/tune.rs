@@ -5,22 +5,23 @@ use std::path::PathBuf;
 
 use clap::Args;
 use cmmh::tuning::{Example, Generation, Objective, Tuner, TuningSettings};
-use cmmh::{LabelFolder, Options, Picture, Progress};
+use cmmh::{LabelFolder, Options, Picture, Progress, Truth};
 
 use crate::Result;
 use crate::batch::{self, Input};
-use crate::files::{Writer, folder_of, prepare_folder};
+use crate::console::say;
+use crate::files::{TruthFlags, Writer, folder_of, prepare_folder};
+use crate::inputs::Inputs;
 use crate::meter::Meter;
 use crate::options::{OptionFlags, flag_name, one_of};
 
 #[derive(Args)]
 pub struct Arguments {
-    /// The pictures
+    /// The pictures: files, folders, or patterns such as photos/*.jpg
     #[arg(required = true, value_name = "IMAGE")]
     pictures: Vec<PathBuf>,
-    /// The folder of their labels: STEM.png, STEM_N.png, STEM.labels.png or Berkeley's STEM.seg
-    #[arg(long, value_name = "DIR")]
-    truth: PathBuf,
+    #[command(flatten)]
+    truth: TruthFlags,
     /// The parameter file to write. It always holds the best so far, so Ctrl-C loses nothing
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
@@ -96,16 +97,18 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let (options, settings) = (arguments.flags.options(false)?, arguments.search.settings());
     settings.check(&options)?;
     // The held-back ones come first, so that a picture given in both places is not trained on.
-    let pictures = [&arguments.test[..], &arguments.pictures].concat();
-    let labels = LabelFolder::open(&arguments.truth, &pictures)?;
+    let test = Inputs::of(&arguments.test)?.pictures;
+    let pictures = [&test[..], &Inputs::of(&arguments.pictures)?.pictures].concat();
+    let labels = LabelFolder::open(&arguments.truth.folder, &pictures)?;
     let inputs = pictures.iter().map(PathBuf::as_path).chain(labels.all_files());
     let writer = Writer::sparing(inputs.chain(arguments.flags.parameter_file()));
     writer.check(&arguments.out)?;
 
-    let [training, held_back] = read_examples(arguments, &pictures, &labels, &options)?;
+    let [training, held_back] = read_examples(arguments, &pictures, &test, &labels, &options)?;
     prepare_folder(folder_of(&arguments.out))?;
     let (trained, held) = (training.len(), held_back.len());
-    eprintln!("Tuning for {} on {trained} pictures, with {held} held back.", settings.objective);
+    let objective = settings.objective;
+    say!("Tuning for {objective} on {trained} pictures, with {held} held back.");
     let meter = Meter::new(settings.generations as usize + 1, "generations");
     let mut tuner = Tuner::new(training, held_back, options.clone(), settings)?;
     let table = Table { varied: tuner.varied().collect(), baseline: options };
@@ -126,7 +129,14 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         meter.count_one();
     }
     drop(meter);
-    eprintln!("Wrote {0}. Use it with: cmmh segment --params {0}", arguments.out.display());
+    let out = arguments.out.display();
+    match tuner.history().last().and_then(|last| last.held_back.zip(last.baseline_held_back)) {
+        Some((best, baseline)) if objective.merit(best) < objective.merit(baseline) => say!(
+            "Wrote {out}, but on the held-back pictures it is worse than the baseline: {best:.4} \
+             against {baseline:.4}. Keep the baseline, or tune on more pictures."
+        ),
+        _ => say!("Wrote {out}. Use it with: cmmh segment --params {out}"),
+    }
     Ok(())
 }
 
@@ -134,19 +144,20 @@ pub fn run(arguments: &Arguments) -> Result<()> {
 fn read_examples(
     arguments: &Arguments,
     pictures: &[PathBuf],
+    test: &[PathBuf],
     labels: &LabelFolder,
     options: &Options,
 ) -> Result<[Vec<Example>; 2]> {
     let outcome = batch::run(pictures, options, |Input { path, bytes, size, .. }| {
-        let humans = labels.read(path, size)?;
-        Ok(Example::new(Picture::decode(bytes)?, &humans, options)?)
+        let truth = Truth::ignoring(&labels.read(path, size)?, arguments.truth.ignore)?;
+        Ok(Example::with_truth(Picture::decode(bytes)?, truth, options)?)
     });
     outcome.verdict().map_err(|failures| format!("{failures}, so nothing was tuned"))?;
 
-    let held = if arguments.test.is_empty() {
+    let held = if test.is_empty() {
         Tuner::holds_back(outcome.results.len(), arguments.hold_back)?
     } else {
-        outcome.results.iter().map(|(path, _)| arguments.test.iter().any(|t| t == path)).collect()
+        outcome.results.iter().map(|(path, _)| test.iter().any(|t| t == path)).collect()
     };
     let mut sets = [Vec::new(), Vec::new()];
     for ((_, example), held) in outcome.results.into_iter().zip(held) {

@@ -1,23 +1,26 @@
 //! Picture files to pixels.
 
+mod common;
+mod directory;
 mod faults;
 mod jpeg;
+mod levels;
 mod orient;
 mod samples;
 #[cfg(test)]
 mod tests;
-
-use std::io::Cursor;
+mod tiff;
 
 use bytemuck::Zeroable;
+use image::ImageFormat;
 use image::metadata::Orientation;
-use image::{ColorType, ImageDecoder, ImageFormat, ImageReader, Limits};
 
-use super::{Picture, Plane};
+use super::{Metadata, Picture, Plane};
 use crate::error::{Error, ErrorCode, Result};
+use samples::Samples;
 
 /// What a decoder may allocate for tables and metadata, beyond its copies of the pixels.
-const OVERHEAD_BYTES: u64 = 64 << 20;
+const OVERHEAD_BYTES: usize = 64 << 20;
 
 impl Picture {
     /// Decodes a JPEG, PNG, WebP, GIF, TIFF or BMP file; its content decides which.
@@ -26,86 +29,59 @@ impl Picture {
     /// frame. A file that is cut short is an error, never a picture with a blank end. A size past
     /// the limit is refused from the header.
     pub fn decode(bytes: &[u8]) -> Result<Self> {
-        let (header, decoder) = open(bytes)?;
-        let samples = decoder.read(&header)?;
-        let stored = Plane::new(header.width, header.height, samples.into_rgba()?)?;
-        let profile = header.profile.filter(|profile| describes_rgb(profile));
-        Ok(Self::with_profile(orient::upright(stored, header.orientation)?, profile))
+        let File { size, orientation, metadata, read } = open(bytes)?;
+        let stored = Plane::new(size.0, size.1, read()?.into_rgba()?)?;
+        Ok(Self::new(orient::upright(stored, orientation)?, metadata))
     }
 
     /// The width and height that [`decode`](Self::decode) would give, from the header alone.
     pub fn dimensions(bytes: &[u8]) -> Result<(usize, usize)> {
-        let (header, _) = open(bytes)?;
-        Ok(orient::upright_size((header.width, header.height), header.orientation))
+        open(bytes).map(|file| orient::upright_pair(file.size, file.orientation))
     }
 }
 
-/// What a file says of itself before its pixels. The size is as stored, not yet upright.
-struct Header {
-    width: usize,
-    height: usize,
-    colour: ColorType,
+impl Metadata {
+    /// Reads it from a picture file's header.
+    pub fn decode(bytes: &[u8]) -> Result<Self> {
+        open(bytes).map(|file| file.metadata)
+    }
+}
+
+impl Plane<f32> {
+    /// Decodes a picture file as upright grey levels, from 0 for black to 1 for the most that its
+    /// depth can hold. Unlike [`Picture::decode`] it keeps every bit, and stretches nothing.
+    pub fn decode_levels(bytes: &[u8]) -> Result<Self> {
+        let File { size, orientation, read, .. } = open(bytes)?;
+        orient::upright(Plane::new(size.0, size.1, read()?.into_levels()?)?, orientation)
+    }
+}
+
+/// A file whose header has been read.
+struct File<'a> {
+    /// As stored, not yet upright.
+    size: (usize, usize),
     orientation: Orientation,
-    profile: Option<Vec<u8>>,
+    metadata: Metadata,
+    /// Decodes the pixels.
+    read: Box<dyn FnOnce() -> Result<Samples> + 'a>,
 }
 
-enum Decoder<'a> {
-    Jpeg(Box<jpeg::Decoder>),
-    Other(ImageFormat, Box<dyn ImageDecoder + 'a>),
-}
-
-fn open(bytes: &[u8]) -> Result<(Header, Decoder<'_>)> {
-    let (header, decoder) = match image::guess_format(bytes) {
+fn open(bytes: &[u8]) -> Result<File<'_>> {
+    let mut file = match image::guess_format(bytes) {
         Ok(ImageFormat::Jpeg) => jpeg::open(bytes)?,
-        Ok(format) if format.reading_enabled() => open_other(bytes, format)?,
+        Ok(
+            format @ (ImageFormat::Png | ImageFormat::WebP | ImageFormat::Gif | ImageFormat::Bmp),
+        ) => common::open(bytes, format)?,
+        // `image` does not know BigTIFF by its signature.
+        _ if directory::has_signature(bytes) => tiff::open(bytes)?,
         _ => return Err(faults::unknown_format(bytes)),
     };
-    Picture::check_size(header.width, header.height)?;
-    Ok((header, decoder))
-}
-
-fn open_other(bytes: &[u8], format: ImageFormat) -> Result<(Header, Decoder<'_>)> {
-    let mut decoder = ImageReader::with_format(Cursor::new(bytes), format)
-        .into_decoder()
-        .map_err(|error| faults::from_image(format, &error))?;
-    let (width, height) = decoder.dimensions();
-    // Damaged metadata is no reason to refuse sound pixels.
-    let header = Header {
-        width: width as usize,
-        height: height as usize,
-        colour: decoder.color_type(),
-        orientation: decoder.orientation().unwrap_or(Orientation::NoTransforms),
-        profile: decoder.icc_profile().ok().flatten(),
-    };
-    Ok((header, Decoder::Other(format, Box::new(decoder))))
-}
-
-impl Decoder<'_> {
-    fn read(self, header: &Header) -> Result<samples::Samples> {
-        let length = header.width * header.height * usize::from(header.colour.bytes_per_pixel());
-        let mut bytes = zeroed(length)?;
-        match self {
-            Self::Jpeg(mut decoder) => jpeg::read(&mut decoder, &mut bytes)?,
-            Self::Other(format, mut decoder) => {
-                if matches!(format, ImageFormat::Tiff | ImageFormat::WebP) {
-                    // These decoders make a copy of their own, and abort if there is no room.
-                    drop(zeroed::<u8>(length)?);
-                }
-                let mut limits = Limits::no_limits();
-                limits.max_alloc = Some(3 * length as u64 + OVERHEAD_BYTES);
-                decoder
-                    .set_limits(limits)
-                    .and_then(|()| decoder.read_image_boxed(&mut bytes))
-                    .map_err(|error| faults::from_image(format, &error))?;
-            }
-        }
-        Ok(samples::Samples { colour: header.colour, bytes })
-    }
-}
-
-/// A grey or CMYK profile says nothing about the RGB that we turn those pixels into.
-fn describes_rgb(profile: &[u8]) -> bool {
-    profile.get(16..20) == Some(b"RGB ")
+    Picture::check_size(file.size.0, file.size.1)?;
+    let Metadata { profile, resolution, .. } = &mut file.metadata;
+    // A grey or CMYK profile says nothing about the RGB that we turn those pixels into.
+    profile.take_if(|profile| profile.get(16..20) != Some(b"RGB "));
+    *resolution = resolution.map(|pair| orient::upright_pair(pair.into(), file.orientation).into());
+    Ok(file)
 }
 
 /// Allocates without aborting when memory runs out.

@@ -3,6 +3,7 @@
 //! `image` can do this, but it aborts when memory runs out, and it turns a portrait photograph
 //! from a phone on one thread, against the cache.
 
+use bytemuck::Zeroable;
 use image::metadata::Orientation;
 
 use super::zeroed;
@@ -31,14 +32,15 @@ impl From<Orientation> for Steps {
     }
 }
 
-pub(super) fn upright_size(stored: (usize, usize), orientation: Orientation) -> (usize, usize) {
+/// A pair of values across and down, such as a size, as it is for the upright picture.
+pub(super) fn upright_pair<T>(stored: (T, T), orientation: Orientation) -> (T, T) {
     if Steps::from(orientation).transpose { (stored.1, stored.0) } else { stored }
 }
 
-pub(super) fn upright(
-    mut stored: Plane<[u8; 4]>,
+pub(super) fn upright<T: Copy + Zeroable + Send + Sync>(
+    mut stored: Plane<T>,
     orientation: Orientation,
-) -> Result<Plane<[u8; 4]>> {
+) -> Result<Plane<T>> {
     let Steps { mirror, flip, transpose } = orientation.into();
     let (width, height) = stored.size();
     if !transpose {

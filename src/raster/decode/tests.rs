@@ -1,12 +1,14 @@
+use std::io::Cursor;
+
 use image::codecs::gif::GifEncoder;
 use image::codecs::png::PngEncoder;
 use image::codecs::webp::WebPEncoder;
-use image::{
-    DynamicImage, ExtendedColorType, Frame, ImageBuffer, ImageEncoder, Luma, LumaA, Rgb, RgbImage,
-    Rgba, RgbaImage,
-};
+use image::{DynamicImage, ExtendedColorType, Frame, ImageEncoder, Rgb, RgbImage, Rgba, RgbaImage};
 
 use super::*;
+
+mod deep;
+mod tiffs;
 
 const FORMATS: [ImageFormat; 6] = [
     ImageFormat::Png,
@@ -99,34 +101,6 @@ fn a_cmyk_jpeg_is_not_a_negative() {
 }
 
 #[test]
-fn camera_data_in_a_16_bit_file_fills_the_range() {
-    for bits in [8, 10, 12, 14, 16] {
-        let white = (1_u32 << bits) - 1;
-        let ramp = ImageBuffer::from_fn(4, 1, |x, _| Luma([(x * white / 3) as u16]));
-        for format in [ImageFormat::Png, ImageFormat::Tiff] {
-            let picture = Picture::decode(&file(ramp.clone(), format)).unwrap();
-            assert_eq!(*picture.map(|pixel| pixel[0]), [0, 85, 170, 255], "{bits} bits");
-        }
-    }
-}
-
-#[test]
-fn alpha_and_hidden_colour_do_not_set_the_range() {
-    let pixels: Vec<u16> = vec![4095, 65535, 60000, 0];
-    let image = ImageBuffer::<LumaA<u16>, _>::from_raw(2, 1, pixels).unwrap();
-    let picture = Picture::decode(&file(image, ImageFormat::Png)).unwrap();
-    assert_eq!((picture[0], picture[1][3]), ([255; 4], 0));
-}
-
-#[test]
-fn floats_are_scaled_by_the_brightest_finite_one() {
-    let pixels = vec![0.0, 2.0, 10.0, f32::NAN, f32::INFINITY, -1.0];
-    let image = ImageBuffer::<Rgb<f32>, _>::from_raw(2, 1, pixels).unwrap();
-    let picture = Picture::decode(&file(image, ImageFormat::Tiff)).unwrap();
-    assert_eq!(picture.rgba(), [0, 51, 255, 255, 0, 255, 0, 255]);
-}
-
-#[test]
 fn transparency_is_kept() {
     let image = RgbaImage::from_raw(2, 1, vec![9, 8, 7, 255, 0, 0, 0, 0]).unwrap();
     for format in [ImageFormat::Png, ImageFormat::WebP, ImageFormat::Gif, ImageFormat::Tiff] {
@@ -178,6 +152,50 @@ fn a_jpeg_opens_with_a_video_after_it_as_phones_save_them() {
     let bytes = file(scene(), ImageFormat::Jpeg);
     let whole = Picture::decode(&bytes).unwrap();
     assert!(Picture::decode(&[&bytes[..], b"\0\0\0\x18ftypmp42"].concat()).unwrap() == whole);
+}
+
+#[test]
+fn a_jpeg_needs_all_its_pixels_and_not_its_end_marker() {
+    for bytes in [file(scene(), ImageFormat::Jpeg), progressive_jpeg()] {
+        let (whole, unended) = (Picture::decode(&bytes).unwrap(), bytes.len() - 2);
+        assert!(Picture::decode(&bytes[..unended]).unwrap() == whole);
+        for length in bytes.len() * 3 / 4..unended {
+            match Picture::decode(&[&bytes[..length], &[0xff, 0xd9]].concat()) {
+                Ok(picture) => assert_shows(&picture, scene()),
+                Err(error) => assert!(error.to_string().contains("cut short"), "{error}"),
+            }
+        }
+    }
+}
+
+#[test]
+fn the_first_of_two_exif_segments_counts() {
+    let bytes = jpeg(&scene(), jpeg_encoder::ColorType::Rgb, |encoder| {
+        for orientation in [6, 1] {
+            encoder.add_app_segment(1, [b"Exif\0\0", &exif(orientation)[..]].concat()).unwrap();
+        }
+    });
+    assert_eq!(Picture::decode(&bytes).unwrap().size(), (21, 37));
+}
+
+#[test]
+fn the_resolution_is_turned_upright_and_reaches_each_exported_picture() {
+    use crate::export::{Export, Format};
+
+    let bytes = jpeg(&scene(), jpeg_encoder::ColorType::Rgb, |encoder| {
+        encoder.set_density(jpeg_encoder::PixelDensity {
+            density: (300, 150),
+            unit: jpeg_encoder::PixelDensityUnit::Inches,
+        });
+        encoder.add_app_segment(1, [b"Exif\0\0", &exif(6)[..]].concat()).unwrap();
+    });
+    let picture = &Picture::decode(&bytes).unwrap();
+    let labels = &picture.map(|_| 1).into();
+    let selection = Some(&crate::editing::Mask::from_plane(&picture.map(|_| true)));
+    for format in [Format::Mean, Format::Outlines, Format::Mask, Format::Cutout] {
+        let png = Export { picture, labels, name: "", selection, crop: false }.encode(format);
+        assert_eq!(Metadata::decode(&png.unwrap()).unwrap().resolution, Some([5906, 11_811]));
+    }
 }
 
 #[test]

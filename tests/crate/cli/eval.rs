@@ -70,3 +70,20 @@ fn pictures_without_usable_labels_are_named_and_left_out_of_the_mean() {
     );
     assert!(table.contains("mean of 1 "), "{table}");
 }
+
+#[test]
+fn ignored_pixels_count_in_no_score() {
+    let folder = Folder::new();
+    folder.halves("a.png", 20);
+    folder.columns("truth/a.png", |x| if (16..30).contains(&x) { 255 } else { u8::from(x > 20) });
+    let cov = |flags: &str| {
+        let out =
+            folder.succeeds(&format!("eval a.png --truth truth --preset untrained --json{flags}"));
+        serde_json::from_str::<serde_json::Value>(&out).unwrap()["mean"]["cov"].as_f64().unwrap()
+    };
+    assert!(cov("") < 0.8 && cov(" --ignore 255") == 1.0);
+    let line = "tune a.png --truth truth --out p.json --generations 0 --objective cov --ignore 255";
+    assert!(
+        folder.succeeds(&format!("{line} --preset untrained")).contains("baseline      1.0000")
+    );
+}

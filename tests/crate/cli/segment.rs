@@ -75,7 +75,8 @@ fn a_supplied_contour_map_cuts_a_flat_picture() {
     folder.halves("a.png", 0);
     folder.columns("maps/a.png", |x| if x == 30 { 255 } else { 0 });
     let flags = "--preset untrained --kernel merge --hypotheses 1";
-    for map in ["maps", "maps/a.png"] {
+    image::open(folder.path("maps/a.png")).unwrap().save(folder.path("edge.jpg")).unwrap();
+    for map in ["maps", "maps/a.png", "edge.jpg"] {
         folder.succeeds(&format!("segment a.png --out out {flags} --contour-map {map}"));
         let labels = folder.labels("out/a.labels.png");
         assert_eq!((labels.count(), labels.row(5)[27], labels.row(5)[33]), (2, 1, 2));
@@ -114,7 +115,63 @@ fn an_input_is_never_overwritten() {
     let before = folder.read("a.labels.png");
     folder.fails("segment a.png a.labels.png --out . --preset untrained", &["is an input"]);
     assert_eq!(folder.read("a.labels.png"), before);
-    assert!(folder.path("a.labels.labels.png").exists());
+}
+
+#[test]
+fn a_folder_or_a_pattern_names_its_pictures_and_not_their_results_or_labels() {
+    let folder = Folder::new();
+    folder.halves("in/a.png", 20);
+    folder.halves("in/a_2.png", 45);
+    folder.columns("in/a_0.png", |x| u8::from(x > 9));
+    folder.write("in/notes.txt", "");
+    folder.write("in/._a.png", "");
+    for line in ["in", "in/*.PNG", "in/a.png in/a.labels.png in/a.mean.png"] {
+        folder
+            .succeeds(&format!("segment {line} --out in --preset untrained --format labels,mean"));
+    }
+    let mut results = folder.list("in");
+    results.retain(|name| name.contains(".labels."));
+    assert_eq!(results, ["a.labels.png", "a_2.labels.png"]);
+    folder.fails("segment in/*.jpg --out in", &["in/*.jpg: no pictures"]);
+}
+
+#[test]
+fn a_batch_is_finished_even_if_nobody_reads_its_messages() {
+    let folder = Folder::new();
+    (0..20).for_each(|n| folder.write(&format!("in/bad{n}.png"), "?"));
+    folder.halves("in/good.png", 20);
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let status = folder.command("segment in --out out --preset untrained").stderr(writer).status();
+    assert_eq!((status.unwrap().code(), folder.list("out").len()), (Some(1), 1));
+}
+
+#[test]
+fn a_mistake_in_the_arguments_has_the_status_2() {
+    let folder = Folder::new();
+    folder.halves("a.png", 20);
+    for line in [
+        "segment a.png --out out --detail 7",
+        "segment a.png --out out --select 1,1",
+        "tune a.png --truth . --out p.json --population 1",
+    ] {
+        assert_eq!(folder.command(line).output().unwrap().status.code(), Some(2), "{line}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn progress_is_reported_while_one_step_takes_long() {
+    use std::io::{BufRead, BufReader};
+
+    // Reading a pipe that nobody writes to is a step that never ends.
+    let folder = Folder::new();
+    let mut command = folder.command("segment /dev/stdin --out out");
+    let piped = std::process::Stdio::piped;
+    let mut child = command.stdin(piped()).stderr(piped()).spawn().unwrap();
+    let line = BufReader::new(child.stderr.take().unwrap()).lines().next().unwrap().unwrap();
+    child.wait().unwrap();
+    assert!(line.starts_with("0/1 pictures"), "{line}");
 }
 
 #[test]

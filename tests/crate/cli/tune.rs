@@ -74,3 +74,18 @@ fn bad_settings_and_an_input_as_the_output_are_refused() {
         assert_eq!(folder.fails(&format!("{TUNE} {flags}"), &[phrase]), "");
     }
 }
+
+#[test]
+fn a_loss_on_the_held_back_pictures_is_not_recommended() {
+    let folder = Folder::new();
+    // Training rewards ignoring the border that the held-back picture's labels have.
+    for name in ["a.png", "b.png"] {
+        folder.halves(name, 10);
+    }
+    folder.columns("truth/a.png", |_| 0);
+    folder.columns("truth/b.png", |x| u8::from(x >= 10));
+    let flags = "--preset felzenszwalb --sigma 0 --objective cov --generations 4";
+    let [_, said] =
+        folder.run(&format!("tune a.png --test b.png --truth truth --out p.json {flags}"), true);
+    assert!(said.contains("worse than the baseline") && !said.contains("Use it"), "{said}");
+}
