@@ -7,8 +7,9 @@
 
 use std::path::PathBuf;
 
+use cmmh::truth::LabelFolder;
 use cmmh::tuning::Objective;
-use cmmh::{LabelFolder, Options, Picture, Preset, Progress, Session};
+use cmmh::{Options, Picture, Preset, Progress, Session};
 use rayon::prelude::*;
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;

@@ -1,6 +1,7 @@
 // Builds the package into pkg/ and the site into dist/.
 //
-//   --dev           one wasm build, quick to compile, serves as both; no minifying or typings
+//   --quick         one lightly optimised wasm build serves as both, and there are no typings
+//   --readable      no minifying
 //   --keep-wasm     only the TypeScript, on the wasm of the last build
 //   --package-only  no site
 
@@ -10,14 +11,15 @@ import { parseArgs } from "node:util";
 
 import * as esbuild from "esbuild";
 
-import { writeOptions } from "./options.js";
+import { writeTypeScript } from "./generate.js";
 import { emptyFolder, filesIn, root, run } from "./shell.js";
 import { buildSite } from "./site.js";
 import { buildWasm } from "./wasm.js";
 
 const { values: flags } = parseArgs({
   options: {
-    dev: { type: "boolean" },
+    quick: { type: "boolean" },
+    readable: { type: "boolean" },
     "keep-wasm": { type: "boolean" },
     "package-only": { type: "boolean" },
   },
@@ -32,13 +34,13 @@ const BUNDLE = {
   bundle: true,
   format: "esm",
   target: "es2022",
-  minify: !flags.dev,
+  minify: !flags.readable,
   logLevel: "warning",
 };
 
 async function generate() {
-  const threads = buildWasm("threads", flags.dev ? "wasm-dev" : "wasm");
-  const plain = flags.dev ? threads : buildWasm("plain", "wasm");
+  const threads = buildWasm("threads", flags.quick ? "wasm-dev" : "wasm");
+  const plain = flags.quick ? threads : buildWasm("plain", "wasm");
   emptyFolder(GENERATED);
   for (const [variant, built] of Object.entries({ threads, plain })) {
     const folder = join(GENERATED, variant);
@@ -48,7 +50,7 @@ async function generate() {
       fs.writeFileSync(join(folder, helpers), "export function startWorkers() {}\n");
     }
   }
-  await writeOptions(join(root, GENERATED));
+  await writeTypeScript(join(root, GENERATED));
 }
 
 /** @type {esbuild.Plugin} */
@@ -75,7 +77,7 @@ async function buildPackage() {
   for (const name of ["weights.safetensors", "NOTICE.md"]) {
     fs.copyFileSync(join("model", name), join("pkg", name));
   }
-  if (!flags.dev) run(process.execPath, ["node_modules/typescript/bin/tsc", "-p", "www/lib"]);
+  if (!flags.quick) run(process.execPath, ["node_modules/typescript/bin/tsc", "-p", "www/lib"]);
 }
 
 if (!flags["keep-wasm"]) await generate();

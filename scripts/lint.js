@@ -10,8 +10,10 @@ const tool = (command) => run("npm", ["exec", "--no", "--", ...command.split(" "
 const DENY = ["--", "--deny=warnings"];
 
 runSteps({
-  rustfmt: () => run("cargo", ["fmt", "--check"]),
+  rustfmt: () => run("cargo", ["fmt", "--all", "--check"]),
   clippy: () => run("cargo", ["clippy", "--locked", "--all-targets", ...DENY]),
+  "clippy-bind": () =>
+    run("cargo", ["clippy", "--locked", "--package=bind", "--profile=tool", ...DENY]),
   "clippy-wasm": () =>
     cargoWasm("plain", ["clippy", "--lib", "--test=wasm", "--profile=wasm", ...DENY]),
   prettier: () => tool("prettier --check ."),

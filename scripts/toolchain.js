@@ -1,5 +1,5 @@
 // Finds or installs what builds the wasm: a Rust with the wasm32 target and the standard
-// library's source, and the wasm-bindgen that matches Cargo.lock.
+// library's source, and the test runner that matches Cargo.lock.
 
 import { existsSync, readFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
@@ -61,11 +61,9 @@ export function wasmEnvironment() {
   return { ...process.env, PATH: bin + delimiter + process.env.PATH };
 }
 
-/**
- * The path of one of wasm-bindgen-cli's programs.
- * @param {"wasm-bindgen" | "wasm-bindgen-test-runner"} program
- */
-export function wasmBindgen(program) {
+/** The path of wasm-bindgen's test runner. */
+export function wasmTestRunner() {
+  const program = "wasm-bindgen-test-runner";
   const lock = readFileSync(join(root, "Cargo.lock"), "utf8");
   const version = /name = "wasm-bindgen"\s+version = "(.+)"/.exec(lock)?.[1];
   const prefix = join(cache, `wasm-bindgen-${version}`);

@@ -8,10 +8,10 @@ import which from "which";
 
 import { launchChromium } from "./chromium.js";
 import { run } from "./shell.js";
-import { wasmBindgen } from "./toolchain.js";
+import { wasmTestRunner } from "./toolchain.js";
 
 const SECONDS = 300;
-const runner = wasmBindgen("wasm-bindgen-test-runner");
+const runner = wasmTestRunner();
 const args = process.argv.slice(2);
 
 async function runWithoutDriver() {

@@ -6,7 +6,7 @@ import { homedir } from "node:os";
 import { join, sep } from "node:path";
 
 import { cache, filesIn, root, run } from "./shell.js";
-import { TARGET, wasmBindgen, wasmEnvironment } from "./toolchain.js";
+import { TARGET, wasmEnvironment } from "./toolchain.js";
 
 /** @typedef {"threads" | "plain"} Variant */
 
@@ -90,8 +90,8 @@ function compile(variant, profile, out) {
   const lean = variant === "threads" && profile === "wasm" ? ["--", "-Zlocation-detail=none"] : [];
   cargoWasm(variant, ["rustc", "--lib", "--crate-type=cdylib", `--profile=${profile}`, ...lean]);
   const compiled = join(root, "target", `wasm-${variant}`, TARGET, profile, "cmmh.wasm");
-  const bind = ["--target=web", "--omit-default-module-path", `--out-dir=${out}`, compiled];
-  run(wasmBindgen("wasm-bindgen"), bind);
+  const bind = ["run", "--locked", "--package=bind", "--profile=tool", "--", compiled, out];
+  run("cargo", bind, { env: wasmEnvironment() });
   if (profile === "wasm") {
     const wasm = join(out, "cmmh_bg.wasm");
     const wasmOpt = join(root, "node_modules/binaryen/bin/wasm-opt");

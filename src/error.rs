@@ -6,6 +6,7 @@ use serde::Serialize;
 
 /// What kind of thing went wrong. Callers may rely on these; messages may change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum ErrorCode {
@@ -21,7 +22,7 @@ pub enum ErrorCode {
     TooLarge,
     /// Memory ran out.
     OutOfMemory,
-    /// The options need the trained weights, which are missing or damaged.
+    /// The options need a model and there is none, or a weights file cannot be used.
     Weights,
     /// The caller asked for the work to stop.
     Cancelled,

@@ -1,9 +1,11 @@
 //! Work on the thread pool.
 //!
-//! These take trait objects. So the wasm holds the pool's machinery once for each type of value and
-//! not for each loop, and a browser can optimise a hot loop without all that surrounds it.
+//! These take trait objects rather than generic closures. Rayon's code is then compiled once for each
+//! type of value and not once for each loop, which keeps the wasm small and quick to optimise.
 
 use rayon::prelude::*;
+
+use crate::progress::Progress;
 
 /// Calls `work(index, chunk)` for each stretch of `length` values. The last may be shorter. A thread
 /// takes at least `least` of them at a time.
@@ -17,13 +19,22 @@ pub fn for_each_chunk<T: Send>(
     chunks.enumerate().for_each(|(index, chunk)| work(index, chunk));
 }
 
-/// Runs `work` inside the pool, where handing out parts of it needs no waking.
+/// Runs `work` on a pool thread. A parallel loop that starts outside the pool must put its caller
+/// to sleep and wake it again, which costs time. One that starts inside the pool does not.
 pub fn on_pool<T: Send>(work: impl FnOnce() -> T + Send) -> T {
     #[inline(never)]
-    fn enter(work: &mut (dyn FnMut() + Send)) {
-        rayon::scope(|_| work());
+    fn enter(work: &mut (dyn FnMut(Progress) + Send)) {
+        rayon::scope(|_| work(Progress::default()));
     }
+    through(enter, |_| work())
+}
+
+/// Passes `work` to a `runner` that is not generic, and so is compiled once, and gives its result.
+pub fn through<T: Send>(
+    runner: fn(&mut (dyn FnMut(Progress) + Send)),
+    work: impl FnOnce(Progress) -> T + Send,
+) -> T {
     let (mut work, mut result) = (Some(work), None);
-    enter(&mut || result = work.take().map(|work| work()));
-    result.expect("the pool has run the work")
+    runner(&mut |progress| result = work.take().map(|work| work(progress)));
+    result.expect("the runner has run the work")
 }

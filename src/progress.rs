@@ -8,6 +8,7 @@ use crate::error::{Result, bail};
 
 /// The pipeline's stages, in the order in which they run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(rename_all = "kebab-case")]
 pub enum Stage {
     /// Shrinking the picture to the working size.

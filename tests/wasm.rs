@@ -3,7 +3,9 @@
 
 #![cfg(target_arch = "wasm32")]
 
-use cmmh::wasm::{WasmPicture, WasmSession, needs_weights, option_specs, set_cancelled, set_up};
+use cmmh::wasm::{
+    WasmPicture, WasmSession, declarations, load_model, options_in_use, set_cancelled, set_up,
+};
 use cmmh::{ErrorCode, Options};
 use js_sys::{Array, Function, Reflect, Uint32Array};
 use wasm_bindgen::prelude::*;
@@ -11,8 +13,8 @@ use wasm_bindgen_test::{wasm_bindgen_test, wasm_bindgen_test_configure};
 
 wasm_bindgen_test_configure!(run_in_dedicated_worker);
 
-fn js(expression: &str) -> JsValue {
-    js_sys::eval(&format!("({expression})")).unwrap()
+fn js<T: JsCast>(expression: &str) -> T {
+    js_sys::eval(&format!("({expression})")).unwrap().unchecked_into()
 }
 
 fn get(object: &JsValue, key: &str) -> JsValue {
@@ -26,7 +28,8 @@ fn bands() -> WasmSession {
     WasmSession::new(WasmPicture::from_rgba(60, 20, rgba).unwrap())
 }
 
-fn assert_three_bands(result: &JsValue) {
+fn assert_three_bands(result: impl Into<JsValue>) {
+    let result = &result.into();
     let labels = get(result, "labels").dyn_into::<Uint32Array>().unwrap().to_vec();
     assert_eq!(labels, Vec::from_iter((0..60 * 20).map(|i| i % 60 / 20 + 1)));
     assert_eq!(get(result, "count"), 3);
@@ -34,9 +37,9 @@ fn assert_three_bands(result: &JsValue) {
 
 #[wasm_bindgen_test]
 fn the_learned_and_the_untrained_pipelines_find_three_bands() {
-    cmmh::load_weights(include_bytes!("../model/weights.safetensors")).unwrap();
+    load_model(include_bytes!("../model/weights.safetensors")).unwrap();
     for preset in ["default", "paper", "untrained"] {
-        assert_three_bands(&bands().labels(&js(&format!("{{ preset: '{preset}' }}"))).unwrap());
+        assert_three_bands(bands().labels(&js(&format!("{{ preset: '{preset}' }}"))).unwrap());
     }
 }
 
@@ -49,11 +52,11 @@ fn a_bad_option_is_named_even_if_json_cannot_hold_it() {
         ("{ detial: 1 }", "`detial`"),
         ("7", "an object"),
     ] {
-        let error = needs_weights(&js(options)).unwrap_err();
+        let error = options_in_use(&js(options)).err().unwrap();
         assert_eq!(error.code(), ErrorCode::BadOption);
         assert!(error.to_string().contains(words), "{error}");
     }
-    assert!(!needs_weights(&js("{ preset: 'untrained', detail: undefined }")).unwrap());
+    assert!(options_in_use(&js("{ preset: 'untrained', detail: undefined }")).is_ok());
 }
 
 #[wasm_bindgen_test]
@@ -76,13 +79,13 @@ fn a_cancelled_run_carries_on_from_its_cache() {
     let (mut session, options) = (bands(), js("{ preset: 'untrained' }"));
     assert_eq!(session.labels(&options).unwrap_err().code(), ErrorCode::Cancelled);
     let stopped_at = heard.length();
-    assert_three_bands(&session.labels(&options).unwrap());
+    assert_three_bands(session.labels(&options).unwrap());
     assert_eq!(heard.slice(stopped_at, heard.length()).join(" "), "fusion merging labels");
 }
 
 #[wasm_bindgen_test]
 fn every_option_is_declared_to_javascript() {
-    let declared = option_specs().unwrap().to_vec();
+    let declared = Array::from(&get(&declarations().unwrap().into(), "options")).to_vec();
     let names = declared.iter().map(|spec| get(spec, "name").as_string().unwrap());
     assert!(names.eq(Options::specs().map(|spec| spec.name)));
 }

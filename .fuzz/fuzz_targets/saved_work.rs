@@ -6,7 +6,7 @@ use cmmh::editing::{SavedWork, Workspace};
 use cmmh::export::{self, Format};
 
 fn saved(work: &Workspace) -> Vec<u8> {
-    work.save(&vec![0; work.sheets().len()], Default::default()).unwrap()
+    work.save(&vec![0; work.all_annotations().len()], Default::default()).unwrap()
 }
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
@@ -17,9 +17,9 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     assert_eq!(saved(&copy), file);
 
     _ = work.merge(&copy);
-    for sheet in work.sheets().filter(|sheet| sheet.size().0 * sheet.size().1 < 1 << 16) {
-        for format in Format::ALL {
-            _ = export::objects(&work, sheet.id(), format);
+    for annotations in work.all_annotations().filter(|annotations| annotations.size().0 * annotations.size().1 < 1 << 16) {
+        for &format in Format::ALL {
+            _ = export::objects(&work, annotations.id(), format);
         }
     }
 });

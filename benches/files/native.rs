@@ -48,9 +48,9 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         times.insert(name, median(|| work.select(id, choices, tool, points, Mode::Replace))?);
     }
 
-    let selection = Some(&**work.sheet(id)?.selection());
+    let selection = Some(&**work.annotations(id)?.selection());
     let export = Export { picture, labels, name: "picture", selection, crop: false };
-    for format in Format::ALL {
+    for &format in Format::ALL {
         times.insert(format.name(), median(|| export.encode(format))?);
     }
     println!("{}", serde_json::to_string(&times)?);

@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use cmmh::{Options, Run, Truth};
+use cmmh::stages::Run;
+use cmmh::{Options, Truth};
 use safetensors::Dtype;
 use safetensors::tensor::TensorView;
 

@@ -52,6 +52,8 @@ enum Command {
         #[arg(default_value = "")]
         options: String,
     },
+    /// Prints the names of the learned cost's features, for `model/export.py`.
+    Features,
     /// Writes segments and their features, for `model/fit_cost.py`.
     Segments {
         out: PathBuf,
@@ -101,6 +103,10 @@ fn main() -> Outcome<()> {
                     }
                 }
             }
+            Ok(())
+        }
+        Command::Features => {
+            cmmh::stages::Features::names().for_each(|name| println!("{name}"));
             Ok(())
         }
         Command::Check => report::check(&mut split),

@@ -4,7 +4,10 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
-use cmmh::{LabelFolder, LabelMap, Options, Picture, Plane, Progress, Run, Session, Truth};
+use cmmh::raster::Plane;
+use cmmh::stages::Run;
+use cmmh::truth::LabelFolder;
+use cmmh::{LabelMap, Options, Picture, Progress, Session, Truth};
 use rayon::prelude::*;
 
 use crate::Outcome;
@@ -46,7 +49,7 @@ impl Row {
     pub const HEADER: &str = "PRI | VOI | COV | BDE | BDE, paper protocol | segments";
 
     pub fn of(labels: &LabelMap, truth: &Truth, borders: bool) -> cmmh::Result<Self> {
-        let cmmh::RegionScores { pri, voi, cov } = truth.region_scores(labels)?;
+        let cmmh::metrics::RegionScores { pri, voi, cov } = truth.region_scores(labels)?;
         let (bde, bde_paper) = if borders {
             (truth.bde(labels)?, truth.bde_paper_protocol(labels)?)
         } else {
@@ -56,7 +59,7 @@ impl Row {
     }
 
     pub fn mean(rows: &[Self]) -> Self {
-        let mean = |of: fn(&Self) -> f64| rows.iter().map(of).sum::<f64>() / rows.len() as f64;
+        let mean = |of: fn(&Self) -> f64| cmmh::metrics::mean(rows.iter().map(of));
         Self {
             pri: mean(|row| row.pri),
             voi: mean(|row| row.voi),

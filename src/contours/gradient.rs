@@ -5,17 +5,18 @@ use std::array::from_fn;
 use crate::preprocess::{blur_octave, stress_chroma, to_lab};
 use crate::raster::{Colour, Picture, Plane};
 
-/// Texture is the root of the finest slope of lightness, times this.
+/// Texture is measured as this factor times the square root of lightness's finest gradient.
 const TEXTURE: f32 = 12.0;
 
-/// For each octave, the weight of its slope, and of texture within it. Slopes flatten as the blur
-/// grows, and at fine scales texture only doubles every edge.
+/// For each octave, the weight of its gradient, and the weight of texture within it. Gradients
+/// weaken as the blur grows, and at fine scales texture would only draw every edge twice.
 const OCTAVES: [(f32, f32); 4] = [(1.7, 0.0), (2.0, 0.1), (8.0, 1.0), (6.0, 1.0)];
 
-/// The sum of slopes that gives a strength of one half where all around is smooth.
+/// The summed gradient that gives a strength of one half if the surroundings are smooth.
 const HALF_STRENGTH: f32 = 40.0;
 
-/// How much the finest slopes nearby raise that, beyond their part in the sum.
+/// How much fine gradients in the surroundings raise that level, so that busy areas need stronger
+/// edges.
 const CLUTTER: f32 = 1.2;
 
 /// The squared gradient of each lane.

@@ -6,9 +6,11 @@ use crate::model::Model;
 use crate::progress::Progress;
 use crate::raster::Picture;
 
-pub fn detect(picture: &Picture, progress: Progress) -> Result<Contours> {
-    let (strength, embedding) = Model::shared()?.contours.run(picture, progress)?;
-    Ok(Contours { strength, embedding: Some(embedding) })
+impl Contours {
+    pub(crate) fn learned(picture: &Picture, model: &Model, progress: Progress) -> Result<Self> {
+        let (strength, embedding) = model.network.run(picture, progress)?;
+        Ok(Self { strength, embedding: Some(embedding) })
+    }
 }
 
 #[cfg(all(test, feature = "weights"))]
@@ -21,7 +23,8 @@ mod tests {
             Picture::decode(include_bytes!("../../tests/fixtures/network-input.png")).unwrap();
         let expected =
             Picture::decode(include_bytes!("../../tests/fixtures/network-output.png")).unwrap();
-        let strength = detect(&picture, Progress::default()).unwrap().strength;
+        let model = Model::built_in().unwrap();
+        let strength = Contours::learned(&picture, &model, Progress::default()).unwrap().strength;
         let errors: Vec<f32> = strength
             .iter()
             .zip(expected.iter())

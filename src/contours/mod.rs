@@ -8,11 +8,10 @@ mod thin;
 pub use supplied::checked;
 pub use thin::thin;
 
+use crate::declare::{choices, options};
 use crate::error::Result;
-use crate::options::{choices, options};
 use crate::preprocess::Working;
-use crate::progress::Progress;
-use crate::raster::Plane;
+use crate::raster::{Picture, Plane};
 use crate::regions::Embedding;
 
 choices! {
@@ -32,7 +31,7 @@ choices! {
 options! {
     ContourOptions for Contours {
         /// Where the contour map comes from.
-        detector as "contours": Detector = Detector::Learned;
+        contours "Detector": Detector = Detector::Learned;
     }
 }
 
@@ -45,18 +44,22 @@ pub struct Contours {
     pub(crate) embedding: Option<Embedding>,
 }
 
-/// Finds the contours of a picture at the working size.
-pub fn detect(
-    Working { picture, covers }: &Working,
-    detector: Detector,
-    supplied: Option<&Plane<f32>>,
-    progress: Progress,
-) -> Result<Contours> {
-    let strength = match detector {
-        Detector::Learned => return learned::detect(picture, progress),
-        Detector::Gradient => gradient::detect(picture),
-        Detector::Supplied => supplied::resized(supplied, *covers, picture.size())?,
-        Detector::None => picture.map(|_| 0.0),
-    };
-    Ok(Contours { strength, embedding: None })
+impl Contours {
+    /// Contours that come with no embedding.
+    fn plain(strength: Plane<f32>) -> Self {
+        Self { strength, embedding: None }
+    }
+
+    pub(crate) fn of_gradient(picture: &Picture) -> Self {
+        Self::plain(gradient::detect(picture))
+    }
+
+    /// The caller's full-size map, at the working size.
+    pub(crate) fn supplied(map: Option<&Plane<f32>>, working: &Working) -> Result<Self> {
+        supplied::resized(map, working.covers, working.picture.size()).map(Self::plain)
+    }
+
+    pub(crate) fn none(picture: &Picture) -> Self {
+        Self::plain(picture.map(|_| 0.0))
+    }
 }

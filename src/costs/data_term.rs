@@ -5,10 +5,10 @@ use std::sync::Arc;
 use super::entropy::{Histogram, shares};
 use super::median::median_filtered;
 use super::{Cost, CostOptions, CostTable, Term};
+use crate::declare::{choices, options};
 use crate::hypotheses::Volume;
-use crate::options::{choices, options};
 
-/// What the ends of `detail` add to the last layer's cost, against the first's.
+/// How much more the last layer costs than the first when `detail` is at an end of its range.
 const DETAIL_TILT: f32 = 0.6;
 
 choices! {
@@ -26,29 +26,34 @@ choices! {
 options! {
     WeightingOptions for Weighting {
         /// From a few objects (0) to many parts (1).
-        detail as "detail": f64 = 0.5, linear(0, 1);
+        detail "Detail": f64 = 0.5, linear(0, 1)
+            => when |_, plan| plan.fuses || plan.merges_weak_borders;
         /// How firmly fusion is held near the hypothesis that `detail` points to. At 0 the costs
         /// alone decide.
-        focus as "focus": f64 = 1.5, linear(0, 50);
+        focus "Focus": f64 = 1.5, linear(0, 50) => when |_, plan| plan.fuses;
         /// Whether the costs' weights come from their entropies or from the three options below.
-        weighting as "weighting": Weighting = Weighting::Manual;
+        weighting "Weights": Weighting = Weighting::Manual => when |_, plan| plan.fuses;
         /// The edge cost's weight, when `weighting` is `manual`.
-        edge as "edgeWeight": f64 = 0.0, linear(0, 1);
+        edge_weight "Edge weight": f64 = 0.0, linear(0, 1)
+            => when |own, plan| plan.fuses && own.weighting == Weighting::Manual;
         /// The stability cost's weight, when `weighting` is `manual`.
-        stability as "stabilityWeight": f64 = 0.0, linear(0, 1);
+        stability_weight "Stability weight": f64 = 0.0, linear(0, 1)
+            => when |own, plan| plan.fuses && own.weighting == Weighting::Manual;
         /// The learned cost's weight, when `weighting` is `manual`.
-        learned as "learnedWeight": f64 = 1.0, linear(0, 1);
+        learned_weight "Learned weight": f64 = 1.0, linear(0, 1)
+            => when |own, plan| plan.fuses && own.weighting == Weighting::Manual;
         /// Whether to pass each layer's cost map through the paper's 5×5 median.
-        median as "median": bool = false;
+        median "5×5 median": bool = false => when |_, plan| plan.fuses;
     }
 }
 
 impl WeightingOptions {
     fn manual_weights(&self) -> [f32; 3] {
-        [self.edge, self.stability, self.learned].map(|weight| weight as f32)
+        [self.edge_weight, self.stability_weight, self.learned_weight].map(|weight| weight as f32)
     }
 
-    /// A slope across the layers from `detail`, and a bowl from `focus`. The least is 0.
+    /// Each layer's added cost: a linear term from `detail` and a quadratic one from `focus`,
+    /// shifted so that the least is 0.
     fn tilts(&self, layers: usize) -> Vec<f32> {
         let (lean, focus) = (2.0 * self.detail as f32 - 1.0, self.focus as f32);
         let slope = (DETAIL_TILT + focus) * lean;
@@ -59,7 +64,7 @@ impl WeightingOptions {
     }
 
     /// Whether a cost has any weight.
-    pub fn uses(&self, cost: Cost) -> bool {
+    pub fn weighs(&self, cost: Cost) -> bool {
         match self.weighting {
             Weighting::Manual => self.manual_weights()[cost as usize] > 0.0,
             Weighting::Entropy | Weighting::Crossed => cost != Cost::Learned,

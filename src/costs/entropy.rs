@@ -1,4 +1,5 @@
-//! Entropy weights (eq. 5 and 6): a cost that takes few values is sure of itself.
+//! Entropy weights (eq. 5 and 6). A cost whose values cluster has low entropy, and gets more
+//! weight.
 
 use super::CostTable;
 use crate::hypotheses::Volume;

@@ -1,20 +1,19 @@
-//! What the learned cost knows of an atom's claim to a segment.
+//! The learned cost's inputs for each pair of an atom and a segment that holds it.
 //!
 //! A segment's own features are not enough: a background that has swallowed one coin is nearly
 //! right as a whole, and wholly wrong for that coin.
 
-use super::CostTable;
-use super::segment_features::{self, SEGMENT_FEATURES};
-use crate::hypotheses::Volume;
+use super::{CostTable, segment_features};
+use crate::error::Result;
+use crate::hypotheses::{Volume, budget};
+use crate::model::{AtomFeatures, COST_FEATURES, SegmentFeatures, cost_feature_names};
 use crate::regions::{Region, distance};
-
-const ATOM_FEATURES: usize = 8;
 
 /// The features of each atom in each distinct segment that holds it.
 #[derive(Debug)]
 pub struct Features {
     /// The segment's features, then the atom's.
-    pub rows: Vec<[f32; SEGMENT_FEATURES + ATOM_FEATURES]>,
+    pub rows: Vec<[f32; COST_FEATURES]>,
     /// The row for each atom in each layer, at `atom × layers + layer`.
     pub row_of: Vec<u32>,
 }
@@ -27,25 +26,31 @@ fn belonging(
     segment: &Region,
     log_size: f32,
     log_sizes: &[f32],
-) -> [f32; ATOM_FEATURES] {
+) -> AtomFeatures {
     let mean = |of: fn(f32) -> f32| {
         log_sizes.iter().map(|other| of(other - log_size)).sum::<f32>() / log_sizes.len() as f32
     };
     let (embedding, colour) = (segment.mean_embedding(), segment.mean_colour());
-    [
-        distance(atom.mean_embedding(), embedding),
-        distance(home.mean_embedding(), embedding),
-        (distance(atom.mean_colour(), colour) / 50.0).sqrt(),
-        (distance(home.mean_colour(), colour) / 50.0).sqrt(),
-        (atom.size as f32 / segment.size as f32).sqrt(),
-        mean(|ratio| ratio),
-        // The shares of layers in which the atom's segment is far smaller, and far larger.
-        mean(|ratio| f32::from(ratio < -0.7)),
-        mean(|ratio| f32::from(ratio > 0.7)),
-    ]
+    AtomFeatures {
+        atom_embedding_distance: distance(atom.mean_embedding(), embedding),
+        home_embedding_distance: distance(home.mean_embedding(), embedding),
+        atom_colour_distance: (distance(atom.mean_colour(), colour) / 50.0).sqrt(),
+        home_colour_distance: (distance(home.mean_colour(), colour) / 50.0).sqrt(),
+        atom_share: (atom.size as f32 / segment.size as f32).sqrt(),
+        atom_log_growth: mean(|ratio| ratio),
+        far_smaller_share: mean(|ratio| f32::from(ratio < -0.7)),
+        far_larger_share: mean(|ratio| f32::from(ratio > 0.7)),
+    }
 }
 
-pub fn features(volume: &Volume) -> Features {
+impl Features {
+    /// The name of each value in a row.
+    pub fn names() -> impl Iterator<Item = &'static str> {
+        cost_feature_names()
+    }
+}
+
+pub fn features(volume: &Volume) -> Result<Features> {
     let logs =
         |regions: &[Region]| regions.iter().map(|region| libm::logf(region.size as f32)).collect();
     let log_sizes = CostTable::from_segments(
@@ -68,20 +73,17 @@ pub fn features(volume: &Volume) -> Features {
             let segment = distinct[layer.segments.parts[atom] as usize] as usize;
             let row = last_rows[segment].filter(|&row| row >= first_row).unwrap_or_else(|| {
                 let mut row = [0.0; _];
-                row[..SEGMENT_FEATURES].copy_from_slice(&segments.rows[segment]);
-                row[SEGMENT_FEATURES..].copy_from_slice(&belonging(
-                    region,
-                    home,
-                    layer.region_at(atom),
-                    log_size,
-                    log_sizes,
-                ));
+                let (of_segment, of_atom) = row.split_at_mut(SegmentFeatures::NAMES.len());
+                of_segment.copy_from_slice(&segments.rows[segment]);
+                let fit = belonging(region, home, layer.region_at(atom), log_size, log_sizes);
+                of_atom.copy_from_slice(&fit.values());
                 features.rows.push(row);
                 features.rows.len() as u32 - 1
             });
             last_rows[segment] = Some(row);
             features.row_of.push(row);
         }
+        budget::check(size_of_val(&features.rows[..]) as u64)?;
     }
-    features
+    Ok(features)
 }

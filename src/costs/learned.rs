@@ -9,10 +9,10 @@ use crate::hypotheses::Volume;
 use crate::model::Model;
 
 /// The model gives log-odds, and the penalty is their logistic.
-pub fn learned_cost(volume: &Volume) -> Result<Term> {
-    let (model, features) = (&Model::shared()?.cost, features(volume));
+pub fn learned_cost(volume: &Volume, model: &Model) -> Result<Term> {
+    let features = features(volume)?;
     let logits: Vec<f32> =
-        features.rows.par_iter().with_min_len(64).map(|row| model.predict(row)).collect();
+        features.rows.par_iter().with_min_len(64).map(|row| model.cost.predict(row)).collect();
     let penalties: Vec<f32> =
         logits.iter().map(|&logit| 1.0 / (1.0 + libm::expf(-logit))).collect();
     let table = |of_row: &[f32]| {

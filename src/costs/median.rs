@@ -33,14 +33,14 @@ impl Window {
     }
 }
 
-/// What the filter does to some pixels of one atom: it gives them the median of a window.
+/// A change that the filter makes: some pixels of one atom get the median of a window.
 struct Change {
     atom: u32,
     pixels: u32,
     window: std::ops::Range<usize>,
 }
 
-/// The changes in one row, and the windows that they name.
+/// The changes in one row, and the windows that they refer to.
 ///
 /// Where a pixel's own atom holds most of its window, the median is that atom's cost in every
 /// layer. That is nearly everywhere, so the rest are listed once and serve all layers.
@@ -80,7 +80,7 @@ fn changes(atoms: &Plane<u32>, y: usize) -> (Vec<Change>, Vec<(u32, i32)>) {
     (changes, entries)
 }
 
-/// In each lane, the least cost that at least 13 pixels do not exceed.
+/// The median in each SIMD lane: the least cost that at least 13 pixels do not exceed.
 fn median(window: &[(u32, i32)], costs: &[[f32; LANES]]) -> [f32; LANES] {
     let mut median = [f32::MAX; LANES];
     for candidate in window.iter().map(|entry| costs[entry.0 as usize]) {

@@ -18,8 +18,8 @@ pub use learned::learned_cost;
 pub use stability::stability_cost;
 pub use table::CostTable;
 
+use crate::declare::{choices, options};
 use crate::hypotheses::Volume;
-use crate::options::{choices, options};
 
 choices! {
     /// A reason to prefer one segment to another.
@@ -37,7 +37,8 @@ options! {
     CostOptions for Costs {
         /// Runs the equations exactly as the paper prints them, which picks the worst segments.
         /// For teaching.
-        literal as "literal": bool = false;
+        literal "Take the equations literally": bool = false
+            => when |_, plan| plan.fuses && plan.uses_paper_costs;
     }
 }
 

@@ -31,7 +31,8 @@ impl CostTable {
         })
     }
 
-    /// Calls `f` on each value, but once only where an atom has one value in several layers running.
+    /// Applies `f` to each value. Where consecutive layers of an atom hold one value, `f` runs
+    /// once.
     pub(crate) fn map(&self, f: impl Fn(f32) -> f32) -> Self {
         let mut last = (f32::NAN, 0.0);
         let mapped = |&value: &f32| {

@@ -47,7 +47,7 @@ fn take_if_of<S, T>(slot: &mut Option<(Weak<S>, T)>, source: &Arc<S>) -> Option<
 /// The full-size picture cut into *pieces* that neither the result nor any hypothesis divides.
 /// It comes from a [`ChoicesCache`].
 pub struct Choices {
-    /// Labelled with pieces, from 0.
+    /// The picture's pixels, each labelled with its piece, from 0.
     pub(super) pieces: LabelRuns,
     /// The pixels in each piece.
     pub(super) areas: Vec<u32>,
@@ -105,7 +105,7 @@ impl Choices {
     }
 }
 
-/// Gives each run that lies outside its atom's segment the atom beside it.
+/// Gives each run that lies outside its atom's home segment to the atom next to it.
 ///
 /// The result's borders and the atoms' are fitted to the picture separately, and differ by a pixel
 /// here and there. Left alone, those slivers would stay behind when a hypothesis's segment is taken

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::sheet::Sheet;
+use super::annotations::Annotations;
 use super::state::Change;
 use super::workspace::{Workspace, take_id};
 use crate::error::{Result, bail};
@@ -25,6 +25,7 @@ const PALETTE: [[u8; 3]; 10] = [
 
 /// A kind of object.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct Class {
     /// Unique in the workspace, and never used again.
     pub id: u32,
@@ -62,7 +63,7 @@ impl Workspace {
         let id = take_id(&mut self.next.class)?;
         let colour = PALETTE[(id as usize - 1) % PALETTE.len()];
         let classes = [self.classes(), &[Class { id, name: name.to_owned(), colour }]].concat();
-        self.commit(Change { classes: Some(classes), sheets: Vec::new() });
+        self.commit(Change { classes: Some(classes), all_annotations: Vec::new() });
         Ok(id)
     }
 
@@ -91,18 +92,19 @@ impl Workspace {
     fn dissolve_class(&mut self, id: u32, heir: Option<u32>) -> Result<()> {
         self.class(id)?;
         let classes = self.classes().iter().filter(|class| class.id != id).cloned().collect();
-        let affected =
-            self.sheets().filter(|sheet| sheet.objects.iter().any(|o| o.class == Some(id)));
-        let reclassified = |sheet: &Arc<Sheet>| {
-            let mut sheet = Sheet::clone(sheet);
-            for object in sheet.objects.iter_mut().filter(|object| object.class == Some(id)) {
+        let affected = self
+            .all_annotations()
+            .filter(|annotations| annotations.objects.iter().any(|o| o.class == Some(id)));
+        let reclassified = |annotations: &Arc<Annotations>| {
+            let mut annotations = Annotations::clone(annotations);
+            for object in annotations.objects.iter_mut().filter(|object| object.class == Some(id)) {
                 object.class = heir;
             }
-            (sheet.id, Some(sheet.into()))
+            (annotations.id, Some(annotations.into()))
         };
         self.commit(Change {
             classes: Some(classes),
-            sheets: affected.map(reclassified).collect(),
+            all_annotations: affected.map(reclassified).collect(),
         });
         Ok(())
     }
@@ -112,7 +114,7 @@ impl Workspace {
             let latest =
                 |class: &Class| if class.id == changed.id { &changed } else { class }.clone();
             let classes = self.classes().iter().map(latest).collect();
-            self.commit(Change { classes: Some(classes), sheets: Vec::new() });
+            self.commit(Change { classes: Some(classes), all_annotations: Vec::new() });
         }
     }
 }

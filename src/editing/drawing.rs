@@ -124,7 +124,7 @@ mod tests {
             let points: Vec<Point> = (0..random.usize(1..5))
                 .map(|_| [0; 2].map(|_| 40.0 * random.f64() - 10.0))
                 .collect();
-            let expected = crate::Plane::from_fn(20, 16, |x, y| {
+            let expected = crate::raster::Plane::from_fn(20, 16, |x, y| {
                 let centre = [x as f64 + 0.5, y as f64 + 0.5];
                 let mut stretches = points.iter().zip(points.iter().skip(1).chain(points.last()));
                 stretches.any(|(&a, &b)| distance(centre, a, b) <= radius)

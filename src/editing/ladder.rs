@@ -1,4 +1,5 @@
-//! From a gesture to the regions that it may mean, smallest first.
+//! The *ladder* of a gesture: the nested regions that it may mean, smallest first. Each region is a
+//! *rung*, and Grow and Shrink move from one rung to the next.
 
 use super::choices::Choices;
 use super::mask::Mask;
@@ -16,7 +17,7 @@ type Region = Vec<bool>;
 
 /// Regions that each contain the one before, among them the one that the gesture first gives.
 pub(super) struct Ladder {
-    /// Labelled with the lowest rung that holds them.
+    /// The pixels, each labelled with the lowest rung that holds it.
     runs: LabelRuns,
     pub first: u32,
     pub top: u32,

@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
+use super::annotations::{Annotations, Object};
 use super::classes::Class;
-use super::sheet::{Object, Sheet};
 use super::state::Change;
 use super::workspace::{NextIds, Workspace, take_id};
 use crate::error::Result;
@@ -22,30 +22,38 @@ impl Workspace {
         let mut next = self.next;
         let (classes, class_ids) = self.classes_with(other, &mut next)?;
 
-        let (mut sheets, mut arrivals) = (Vec::new(), Vec::new());
-        for theirs in other.sheets() {
+        let (mut all_annotations, mut arrivals) = (Vec::new(), Vec::new());
+        for theirs in other.all_annotations() {
             let ours = match same.iter().find(|pair| pair[0] == theirs.id) {
-                Some(&[_, id]) => self.sheet(id)?.clone(),
-                None => {
-                    Sheet { id: unused(theirs.id, &mut next.picture)?, ..theirs.without_objects() }
-                }
+                Some(&[_, id]) => self.annotations(id)?.clone(),
+                None => Annotations {
+                    id: unused(theirs.id, &mut next.picture)?,
+                    ..theirs.without_objects()
+                },
             };
             let is_new = |object: &&Object| ours.objects.iter().all(|own| own.mask != object.mask);
-            arrivals.extend(theirs.objects.iter().filter(is_new).map(|new| (new, sheets.len())));
-            sheets.push(ours);
+            arrivals.extend(
+                theirs.objects.iter().filter(is_new).map(|new| (new, all_annotations.len())),
+            );
+            all_annotations.push(ours);
         }
         let object_ids = new_ids(arrivals.iter().map(|(object, _)| object.id), &mut next.object)?;
         for (object, place) in arrivals {
             let (id, class) = (object_ids[&object.id], object.class.map(|class| class_ids[&class]));
-            sheets[place].objects.push(Object { id, class, mask: object.mask.clone() });
+            all_annotations[place].objects.push(Object { id, class, mask: object.mask.clone() });
         }
 
-        let ids = sheets.iter().map(|sheet| sheet.id).collect();
-        sheets.retain(|sheet| !self.sheet(sheet.id).is_ok_and(|old| old.objects == sheet.objects));
+        let ids = all_annotations.iter().map(|annotations| annotations.id).collect();
+        all_annotations.retain(|annotations| {
+            !self.annotations(annotations.id).is_ok_and(|old| old.objects == annotations.objects)
+        });
         self.next = next.at_least(other.next);
-        if !sheets.is_empty() || classes != self.classes() {
-            let sheets = sheets.into_iter().map(|sheet| (sheet.id, Some(sheet.into()))).collect();
-            self.commit(Change { classes: Some(classes), sheets });
+        if !all_annotations.is_empty() || classes != self.classes() {
+            let all_annotations = all_annotations
+                .into_iter()
+                .map(|annotations| (annotations.id, Some(annotations.into())))
+                .collect();
+            self.commit(Change { classes: Some(classes), all_annotations });
         }
         Ok(ids)
     }
@@ -77,7 +85,7 @@ fn new_ids(wanted: impl Iterator<Item = u32>, next: &mut u32) -> Result<Ids> {
     wanted.into_iter().map(|id| Ok((id, unused(id, next)?))).collect()
 }
 
-impl Sheet {
+impl Annotations {
     fn without_objects(&self) -> Self {
         Self {
             objects: Vec::new(),

@@ -2,6 +2,7 @@
 //!
 //! Start at [`Workspace`].
 
+mod annotations;
 mod choices;
 mod classes;
 mod counts;
@@ -14,16 +15,18 @@ mod outline;
 mod runs;
 mod saved;
 mod selection;
-mod sheet;
 mod state;
 mod sync;
 #[cfg(test)]
 pub(crate) mod testing;
 #[cfg(test)]
 mod tests;
+#[cfg(any(target_arch = "wasm32", test))]
+pub(crate) mod watcher;
 mod workspace;
 
 pub use crate::raster::Rect;
+pub use annotations::{Annotations, Object};
 pub use choices::{Choices, ChoicesCache};
 pub use classes::Class;
 pub use drawing::Point;
@@ -32,5 +35,4 @@ pub use outline::{Polygon, Ring};
 pub(crate) use runs::LabelRuns;
 pub use saved::{SAVED_VERSION, SavedWork};
 pub use selection::{Mode, Tool};
-pub use sheet::{Object, Sheet};
 pub use workspace::Workspace;

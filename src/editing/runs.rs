@@ -1,13 +1,9 @@
 //! A label map as runs, from which masks are cut without touching its pixels again.
 
-use std::ops::Range;
-
-use rayon::prelude::*;
-
 use super::mask::{Mask, Run, overlaps};
 use crate::error::{Result, bail};
 use crate::raster::{LabelMap, Plane};
-use crate::regions::runs;
+use crate::regions::row_runs;
 
 /// Sorted runs, each with a label.
 pub(crate) struct LabelRuns {
@@ -19,17 +15,18 @@ pub(crate) struct LabelRuns {
 impl LabelRuns {
     /// Pixels of label 0 are in no run.
     pub fn new(map: &Plane<u32>) -> Self {
-        let row = |y: usize| -> Vec<(Run, u32)> {
-            let run = |span: Range<usize>| Run {
-                y: y as u32,
-                start: span.start as u32,
-                end: span.end as u32,
-            };
-            let labelled = runs(map.row(y)).filter(|&(_, label)| label != 0);
-            labelled.map(|(span, label)| (run(span), label)).collect()
-        };
-        let rows: Vec<_> = (0..map.height()).into_par_iter().with_min_len(64).map(row).collect();
-        let (runs, labels) = rows.into_iter().flatten().unzip();
+        let rows = row_runs(map.size(), &|y, row| row.copy_from_slice(map.row(y)));
+        let (mut runs, mut labels) = (Vec::new(), Vec::new());
+        for (y, row) in (0..).zip(rows) {
+            let mut start = 0;
+            for run in row {
+                if run.value != 0 {
+                    runs.push(Run { y, start, end: run.end });
+                    labels.push(run.value);
+                }
+                start = run.end;
+            }
+        }
         Self { size: map.size(), runs, labels }
     }
 

@@ -10,10 +10,10 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::annotations::{Annotations, Object};
 use super::classes::{Class, checked_name};
 use super::mask::Mask;
 use super::selection::Selection;
-use super::sheet::{Object, Sheet};
 use super::state::State;
 use super::workspace::{ID_LIMIT, NextIds, Workspace};
 use crate::error::{Error, ErrorCode, Result, bail};
@@ -31,16 +31,20 @@ struct Versioned {
 }
 
 #[derive(Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 struct Manifest {
     version: u32,
     next: NextIds,
     classes: Vec<Class>,
     pictures: Vec<SavedPicture>,
+    /// Any JSON value of the embedder's.
     #[serde(default)]
+    #[cfg_attr(target_arch = "wasm32", tsify(type = "unknown"))]
     settings: Value,
 }
 
 #[derive(Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 struct SavedPicture {
     id: u32,
     name: String,
@@ -56,6 +60,7 @@ struct SavedPicture {
 }
 
 #[derive(Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify), tsify(missing_as_null))]
 struct SavedObject {
     id: u32,
     class: Option<u32>,
@@ -68,24 +73,26 @@ pub struct SavedWork {
     pub workspace: Workspace,
     /// What was given to [`Workspace::save`].
     pub settings: Value,
-    /// Where in the file each picture's own file lies, in the order of the sheets.
+    /// Where in the file each picture's own file lies, in the order of their ids.
     pub pictures: Vec<Range<u64>>,
 }
 
 impl Workspace {
     /// The head of a file of saved work. The pictures' files, of the given lengths, must follow it
-    /// in the order of the sheets. `settings` is the caller's to use.
+    /// in the order of their ids. `settings` is the caller's to use.
     pub fn save(&self, lengths: &[u32], settings: Value) -> Result<Vec<u8>> {
-        if lengths.len() != self.sheets().len() {
+        if lengths.len() != self.all_annotations().len() {
             bail!(
                 BadInput,
                 "{} files were given for {} pictures",
                 lengths.len(),
-                self.sheets().len()
+                self.all_annotations().len()
             );
         }
-        let pictures =
-            self.sheets().zip(lengths).map(|(sheet, &bytes)| SavedPicture::of(sheet, bytes));
+        let pictures = self
+            .all_annotations()
+            .zip(lengths)
+            .map(|(annotations, &bytes)| SavedPicture::of(annotations, bytes));
         let manifest = Manifest {
             version: SAVED_VERSION,
             next: self.next,
@@ -180,29 +187,29 @@ impl Manifest {
             class: after(&class_ids, next.class),
             object: after(&object_ids, next.object),
         };
-        let sheets = pictures.iter().map(|picture| picture.sheet().map(Into::into));
-        let sheets = sheets.collect::<Result<_>>().map_err(damaged)?;
-        Ok(Workspace::of(State { classes, sheets }, next))
+        let all_annotations = pictures.iter().map(|picture| picture.annotations().map(Into::into));
+        let all_annotations = all_annotations.collect::<Result<_>>().map_err(damaged)?;
+        Ok(Workspace::of(State { classes, all_annotations }, next))
     }
 }
 
 impl SavedPicture {
-    fn of(sheet: &Sheet, bytes: u32) -> Self {
+    fn of(annotations: &Annotations, bytes: u32) -> Self {
         let object =
             |o: &Object| SavedObject { id: o.id, class: o.class, mask: o.mask.row_counts() };
         Self {
-            id: sheet.id,
-            name: sheet.name.clone(),
-            width: sheet.size().0 as u32,
-            height: sheet.size().1 as u32,
+            id: annotations.id,
+            name: annotations.name.clone(),
+            width: annotations.size().0 as u32,
+            height: annotations.size().1 as u32,
             bytes,
-            selection: sheet.selection().row_counts(),
-            correcting: sheet.correcting(),
-            objects: sheet.objects.iter().map(object).collect(),
+            selection: annotations.selection().row_counts(),
+            correcting: annotations.correcting(),
+            objects: annotations.objects.iter().map(object).collect(),
         }
     }
 
-    fn sheet(&self) -> Result<Sheet> {
+    fn annotations(&self) -> Result<Annotations> {
         let size = (self.width as usize, self.height as usize);
         Picture::check_size(size.0, size.1)?;
         let object = |&SavedObject { id, class, ref mask }| {
@@ -212,7 +219,7 @@ impl SavedPicture {
             }
             Ok(Object { id, class, mask: mask.into() })
         };
-        Ok(Sheet {
+        Ok(Annotations {
             id: self.id,
             name: self.name.clone(),
             selection: Selection::of(Mask::from_row_counts(size, &self.selection)?)

@@ -12,6 +12,7 @@ use crate::error::Result;
 
 /// What an edit does to the selection.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(rename_all = "lowercase")]
 pub enum Mode {
     /// Selects these pixels and no others.
@@ -24,6 +25,7 @@ pub enum Mode {
 
 /// A way of pointing at segments.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(rename_all = "lowercase")]
 pub enum Tool {
     /// Takes the segment under each point.
@@ -51,7 +53,7 @@ pub(super) struct Selection {
     pick: Option<Pick>,
     /// Where the user has clicked or stroked to add.
     wanted: Arc<Mask>,
-    /// Where to subtract.
+    /// Where the user has clicked or stroked to subtract.
     unwanted: Arc<Mask>,
     /// The object whose new shape this is meant to be.
     pub corrects: Option<u32>,

@@ -2,21 +2,21 @@
 
 use std::sync::Arc;
 
+use super::annotations::{Annotations, Object};
 use super::classes::Class;
-use super::sheet::{Object, Sheet};
 
 #[derive(Default)]
 pub(super) struct State {
     pub classes: Vec<Class>,
     /// In rising order of id.
-    pub sheets: Vec<Arc<Sheet>>,
+    pub all_annotations: Vec<Arc<Annotations>>,
 }
 
-/// New values for some parts of the [`State`]. A sheet of `None` is a picture that is not there.
+/// New values for some parts of the [`State`]. `None` stands for a picture that is not there.
 #[derive(Clone)]
 pub(super) struct Change {
     pub classes: Option<Vec<Class>>,
-    pub sheets: Vec<(u32, Option<Arc<Sheet>>)>,
+    pub all_annotations: Vec<(u32, Option<Arc<Annotations>>)>,
 }
 
 /// A change that was made: the same parts of the state, before it and after it.
@@ -26,19 +26,22 @@ pub(super) struct Step {
 }
 
 impl Change {
-    pub fn of_sheet(sheet: Sheet) -> Self {
-        Self { classes: None, sheets: vec![(sheet.id, Some(sheet.into()))] }
+    pub fn of_annotations(annotations: Annotations) -> Self {
+        Self { classes: None, all_annotations: vec![(annotations.id, Some(annotations.into()))] }
     }
 
     /// The picture that changes, unless the classes do.
     pub fn picture(&self) -> Option<u32> {
-        self.sheets.first().map(|(id, _)| *id).filter(|_| self.classes.is_none())
+        self.all_annotations.first().map(|(id, _)| *id).filter(|_| self.classes.is_none())
     }
 }
 
 impl State {
-    pub fn sheet(&self, id: u32) -> Option<&Arc<Sheet>> {
-        self.sheets.binary_search_by_key(&id, |sheet| sheet.id).ok().map(|at| &self.sheets[at])
+    pub fn annotations(&self, id: u32) -> Option<&Arc<Annotations>> {
+        self.all_annotations
+            .binary_search_by_key(&id, |annotations| annotations.id)
+            .ok()
+            .map(|at| &self.all_annotations[at])
     }
 
     pub fn apply(&mut self, after: Change) -> Step {
@@ -46,11 +49,11 @@ impl State {
         if let Some(classes) = &mut before.classes {
             std::mem::swap(&mut self.classes, classes);
         }
-        for (id, sheet) in &mut before.sheets {
-            let place = self.sheets.partition_point(|sheet| sheet.id < *id);
-            let old = self.sheet(*id).is_some().then(|| self.sheets.remove(place));
-            if let Some(new) = std::mem::replace(sheet, old) {
-                self.sheets.insert(place, new);
+        for (id, annotations) in &mut before.all_annotations {
+            let place = self.all_annotations.partition_point(|annotations| annotations.id < *id);
+            let old = self.annotations(*id).is_some().then(|| self.all_annotations.remove(place));
+            if let Some(new) = std::mem::replace(annotations, old) {
+                self.all_annotations.insert(place, new);
             }
         }
         Step { before, after }
@@ -68,32 +71,37 @@ impl State {
         let all_classes = classes.as_ref().unwrap_or(&self.classes);
         let is_known = |class: &u32| all_classes.iter().any(|known| known.id == *class);
 
-        let mut sheets = Vec::new();
-        for ((id, before), (_, after)) in before.sheets.iter().zip(&after.sheets) {
-            let mut sheet = match (self.sheet(*id), before, after) {
+        let mut all_annotations = Vec::new();
+        for ((id, before), (_, after)) in before.all_annotations.iter().zip(&after.all_annotations)
+        {
+            let mut annotations = match (self.annotations(*id), before, after) {
                 (Some(now), Some(before), Some(after)) => Some(now.reverted(before, after)?),
                 (Some(now), None, Some(after)) if now.objects == after.objects => None,
-                (None, Some(before), None) => Some(Sheet::clone(before)),
+                (None, Some(before), None) => Some(Annotations::clone(before)),
                 _ => return None,
             };
             // An object that comes back after its class was removed has none.
-            for object in sheet.iter_mut().flat_map(|sheet| &mut sheet.objects) {
-                let was_there = self.sheet(*id).is_some_and(|now| now.objects.contains(object));
+            for object in annotations.iter_mut().flat_map(|annotations| &mut annotations.objects) {
+                let was_there =
+                    self.annotations(*id).is_some_and(|now| now.objects.contains(object));
                 object.class.take_if(|class| !is_known(class) && !was_there);
             }
-            sheets.push((*id, sheet.map(Arc::new)));
+            all_annotations.push((*id, annotations.map(Arc::new)));
         }
 
-        let change = Change { classes: classes.clone(), sheets };
+        let change = Change { classes: classes.clone(), all_annotations };
         (classes.is_none() || self.is_sound_after(&change)).then_some(change)
     }
 
     /// Whether the classes would have distinct names, and every object's class would exist.
     fn is_sound_after(&self, change: &Change) -> bool {
-        let mut state = Self { classes: Vec::new(), sheets: self.sheets.clone() };
+        let mut state = Self { classes: Vec::new(), all_annotations: self.all_annotations.clone() };
         state.apply(change.clone());
-        let Self { classes, sheets } = state;
-        let mut used = sheets.iter().flat_map(|sheet| &sheet.objects).filter_map(|o| o.class);
+        let Self { classes, all_annotations } = state;
+        let mut used = all_annotations
+            .iter()
+            .flat_map(|annotations| &annotations.objects)
+            .filter_map(|o| o.class);
         let is_first_of_its_name =
             |(place, class): (usize, &Class)| classes[..place].iter().all(|c| c.name != class.name);
         used.all(|id| classes.iter().any(|class| class.id == id))
@@ -101,7 +109,7 @@ impl State {
     }
 }
 
-impl Sheet {
+impl Annotations {
     fn reverted(&self, before: &Self, after: &Self) -> Option<Self> {
         let objects = reverted(&self.objects, &before.objects, &after.objects, |o: &Object| o.id)?;
         let selected = if before.selection == after.selection { self } else { before };

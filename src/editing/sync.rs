@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::sheet::Sheet;
+use super::annotations::Annotations;
 use super::state::State;
 use super::workspace::Workspace;
 
@@ -12,19 +12,23 @@ impl Workspace {
     /// `later` may leave out the pictures in `unchanged`. A selection that was made here stays, and
     /// so does the history: undo passes over any step that would take back the other copy's work.
     pub fn sync(&mut self, later: Self, unchanged: &[u32]) {
-        let State { classes, sheets } = later.state;
-        let mut state = State { classes, sheets: Vec::new() };
-        for theirs in sheets {
-            let selection = self.state.sheet(theirs.id).map(|ours| &ours.selection);
+        let State { classes, all_annotations } = later.state;
+        let mut state = State { classes, all_annotations: Vec::new() };
+        for theirs in all_annotations {
+            let selection = self.state.annotations(theirs.id).map(|ours| &ours.selection);
             let own = selection.filter(|own| own.is_local && own.mask.size() == theirs.size());
-            state.sheets.push(match own {
-                Some(own) => Arc::new(Sheet { selection: own.clone(), ..Sheet::clone(&theirs) }),
+            state.all_annotations.push(match own {
+                Some(own) => {
+                    Arc::new(Annotations { selection: own.clone(), ..Annotations::clone(&theirs) })
+                }
                 None => theirs,
             });
         }
-        for ours in unchanged.iter().filter_map(|&id| self.state.sheet(id)) {
-            if let Err(place) = state.sheets.binary_search_by_key(&ours.id, |sheet| sheet.id) {
-                state.sheets.insert(place, ours.clone());
+        for ours in unchanged.iter().filter_map(|&id| self.state.annotations(id)) {
+            if let Err(place) =
+                state.all_annotations.binary_search_by_key(&ours.id, |annotations| annotations.id)
+            {
+                state.all_annotations.insert(place, ours.clone());
             }
         }
         self.state = state;
@@ -39,7 +43,8 @@ mod tests {
     use super::*;
 
     fn copy(work: &Workspace) -> Workspace {
-        let head = work.save(&vec![0; work.sheets().len()], serde_json::Value::Null).unwrap();
+        let head =
+            work.save(&vec![0; work.all_annotations().len()], serde_json::Value::Null).unwrap();
         SavedWork::restore(&head[SavedWork::PREAMBLE..]).unwrap()
     }
 
@@ -58,7 +63,12 @@ mod tests {
     }
 
     fn objects(work: &Workspace) -> Vec<(u32, Option<u32>)> {
-        work.sheet(1).unwrap().objects().iter().map(|object| (object.id, object.class)).collect()
+        work.annotations(1)
+            .unwrap()
+            .objects()
+            .iter()
+            .map(|object| (object.id, object.class))
+            .collect()
     }
 
     #[test]
@@ -71,7 +81,7 @@ mod tests {
         here.sync(copy(&there), &[]);
 
         assert_eq!([here.undo(), here.undo()], [Some(2), Some(1)]);
-        assert_eq!((objects(&here), here.sheets().len()), (vec![(2, None)], 2));
+        assert_eq!((objects(&here), here.all_annotations().len()), (vec![(2, None)], 2));
         here.redo();
         assert_eq!(objects(&here), [(1, None), (2, None)]);
     }
@@ -111,6 +121,6 @@ mod tests {
             there.invert(picture).unwrap();
         }
         here.sync(copy(&there), &[]);
-        assert_eq!([1, 2].map(|id| here.sheet(id).unwrap().selection().area()), [1, 4]);
+        assert_eq!([1, 2].map(|id| here.annotations(id).unwrap().selection().area()), [1, 4]);
     }
 }

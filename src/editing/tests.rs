@@ -23,11 +23,11 @@ fn at(columns: &[f64]) -> Vec<Point> {
 
 #[track_caller]
 fn assert_selected(work: &Workspace, expected: &str) {
-    assert_eq!(**work.sheet(PICTURE).unwrap().selection(), drawn(&[expected]));
+    assert_eq!(**work.annotations(PICTURE).unwrap().selection(), drawn(&[expected]));
 }
 
 fn manifest(work: &Workspace) -> Value {
-    let head = work.save(&vec![0; work.sheets().len()], Value::Null).unwrap();
+    let head = work.save(&vec![0; work.all_annotations().len()], Value::Null).unwrap();
     serde_json::from_slice(&head[SavedWork::PREAMBLE..]).unwrap()
 }
 
@@ -46,12 +46,12 @@ fn a_click_grows_and_shrinks_through_the_hypotheses_that_hold_it() {
         work.grow(PICTURE).unwrap();
         assert_selected(&work, expected);
     }
-    assert!(!work.sheet(PICTURE).unwrap().can_grow());
+    assert!(!work.annotations(PICTURE).unwrap().can_grow());
     for expected in ["######..", "####....", "..##....", "..#.....", "..#....."] {
         work.shrink(PICTURE).unwrap();
         assert_selected(&work, expected);
     }
-    assert!(!work.sheet(PICTURE).unwrap().can_shrink());
+    assert!(!work.annotations(PICTURE).unwrap().can_shrink());
 }
 
 #[test]
@@ -108,7 +108,7 @@ fn an_object_keeps_its_id_and_class_when_reshaped() {
     work.brush(PICTURE, &at(&[7.0]), 0.0, Mode::Subtract).unwrap();
     work.reshape(id).unwrap();
     let expected = Object { id, class: Some(class), mask: drawn(&["#.....#."]).into() };
-    assert_eq!(work.sheet(PICTURE).unwrap().objects(), [expected]);
+    assert_eq!(work.annotations(PICTURE).unwrap().objects(), [expected]);
     assert_eq!(work.add_class("cup").unwrap(), class);
 }
 
@@ -129,7 +129,7 @@ fn removing_a_class_keeps_its_objects() {
     work.invert(PICTURE).unwrap();
     work.keep(PICTURE, Some(class)).unwrap();
     work.remove_class(class).unwrap();
-    assert_eq!(work.sheet(PICTURE).unwrap().objects()[0].class, None);
+    assert_eq!(work.annotations(PICTURE).unwrap().objects()[0].class, None);
 }
 
 #[test]
@@ -145,7 +145,7 @@ fn merged_work_shares_classes_by_name_and_is_one_step() {
     });
     let before = contents(&work);
     assert_eq!(work.merge(&other).unwrap(), [2]);
-    let objects = work.sheet(2).unwrap().objects().iter();
+    let objects = work.annotations(2).unwrap().objects().iter();
     let named = objects.map(|o| (o.id, work.class(o.class.unwrap()).unwrap().name.as_str()));
     assert_eq!(named.collect::<Vec<_>>(), [(3, "saucer"), (4, "cup")]);
     assert_eq!(work.classes().len(), 3);
@@ -167,14 +167,14 @@ fn merging_work_into_itself_adds_only_what_has_since_been_removed() {
 
     work.remove_object(1).unwrap();
     work.merge_matching(&saved, &[[PICTURE; 2]]).unwrap();
-    let objects = work.sheet(PICTURE).unwrap().objects().iter();
+    let objects = work.annotations(PICTURE).unwrap().objects().iter();
     assert_eq!(Vec::from_iter(objects.map(|o| (o.id, o.mask.area()))), [(2, 2), (3, 1)]);
 }
 
 #[test]
 fn a_correction_is_undone_saved_and_ended_with_its_selection() {
     let (mut work, _) = row();
-    let correcting = |work: &Workspace| work.sheet(PICTURE).unwrap().correcting();
+    let correcting = |work: &Workspace| work.annotations(PICTURE).unwrap().correcting();
     work.paint(PICTURE, drawn(&["##......"]), Mode::Replace).unwrap();
     let object = work.keep(PICTURE, None).unwrap();
     work.paint(PICTURE, drawn(&["......##"]), Mode::Replace).unwrap();
@@ -201,7 +201,7 @@ fn renaming_a_class_onto_another_merges_them() {
     work.keep(PICTURE, Some(typo)).unwrap();
     work.rename_class(typo, "bird").unwrap();
     assert_eq!(work.classes().len(), 1);
-    assert_eq!(work.sheet(PICTURE).unwrap().objects()[0].class, Some(bird));
+    assert_eq!(work.annotations(PICTURE).unwrap().objects()[0].class, Some(bird));
 }
 
 #[test]
@@ -209,7 +209,7 @@ fn corrected_labels_lay_each_object_over_the_result() {
     let (mut work, _) = row();
     work.paint(PICTURE, drawn(&["...###.#"]), Mode::Add).unwrap();
     work.keep(PICTURE, None).unwrap();
-    let corrected = work.sheet(PICTURE).unwrap().corrected(&numbered(&["01112233"])).unwrap();
+    let corrected = work.annotations(PICTURE).unwrap().corrected(&numbered(&["01112233"])).unwrap();
     assert_eq!(corrected, numbered(&["01122232"]));
 }
 
@@ -233,7 +233,7 @@ fn a_click_takes_the_results_segment_whatever_the_cache_held_before() {
             let (choices, point) = (cache.of(&mut run).unwrap(), pixel.map(|at| at as f64));
             work.select(PICTURE, choices, Tool::Click, &[point], Mode::Replace).unwrap();
             let expected = Mask::of_segments_at(&run.labels().unwrap(), &[pixel]).unwrap();
-            assert_eq!(**work.sheet(PICTURE).unwrap().selection(), expected);
+            assert_eq!(**work.annotations(PICTURE).unwrap().selection(), expected);
         }
     }
 }
@@ -319,13 +319,13 @@ fn every_rung_holds_the_one_below_and_the_clicked_pixel() {
         let mut work = Workspace::default();
         work.add_picture("a.png", choices.size()).unwrap();
         work.select(PICTURE, &choices, Tool::Click, &[[0.5, 0.5]], Mode::Replace).unwrap();
-        while work.sheet(PICTURE).unwrap().can_grow() {
+        while work.annotations(PICTURE).unwrap().can_grow() {
             work.grow(PICTURE).unwrap();
         }
-        while work.sheet(PICTURE).unwrap().can_shrink() {
-            let larger = work.sheet(PICTURE).unwrap().selection().clone();
+        while work.annotations(PICTURE).unwrap().can_shrink() {
+            let larger = work.annotations(PICTURE).unwrap().selection().clone();
             work.shrink(PICTURE).unwrap();
-            let smaller = work.sheet(PICTURE).unwrap().selection();
+            let smaller = work.annotations(PICTURE).unwrap().selection();
             assert!(smaller.area() < larger.area() && smaller.without(&larger).is_empty());
             assert!(smaller.to_plane()[0]);
         }

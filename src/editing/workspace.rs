@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use super::annotations::{Annotations, Object};
 use super::choices::Choices;
 use super::classes::Class;
 use super::drawing::{self, Point};
@@ -12,7 +13,6 @@ use super::history::{Direction, History};
 use super::ladder::Ladder;
 use super::mask::Mask;
 use super::selection::{Mode, Selection, Tool};
-use super::sheet::{Object, Sheet};
 use super::state::{Change, State, Step};
 use crate::error::{Result, bail};
 use crate::raster::Picture;
@@ -25,6 +25,7 @@ pub(super) const ID_LIMIT: u32 = i32::MAX as u32;
 
 /// The ids that come next. Undo does not turn them back, so no id ever means two things.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub(crate) struct NextIds {
     pub picture: u32,
     pub class: u32,
@@ -68,7 +69,7 @@ pub(super) fn take_id(next: &mut u32) -> Result<u32> {
 /// work.select(picture, choices, Tool::Click, &[[3.0, 4.0]], Mode::Replace)?;
 /// let wall = work.add_class("wall")?;
 /// work.keep(picture, Some(wall))?;
-/// assert_eq!(work.sheet(picture)?.objects()[0].mask.area(), 64);
+/// assert_eq!(work.annotations(picture)?.objects()[0].mask.area(), 64);
 /// # Ok::<(), cmmh::Error>(())
 /// ```
 pub struct Workspace {
@@ -94,17 +95,23 @@ impl Workspace {
         &self.state.classes
     }
 
-    /// The work on each picture, oldest first. An edit replaces the sheets that it changes.
-    pub fn sheets(&self) -> std::slice::Iter<'_, Arc<Sheet>> {
-        self.state.sheets.iter()
+    /// The work on each picture, oldest first. An edit replaces those that it changes.
+    pub fn all_annotations(&self) -> std::slice::Iter<'_, Arc<Annotations>> {
+        self.state.all_annotations.iter()
     }
 
     /// The work on one picture.
-    pub fn sheet(&self, picture: u32) -> Result<&Sheet> {
-        match self.state.sheet(picture) {
-            Some(sheet) => Ok(sheet),
+    pub fn annotations(&self, picture: u32) -> Result<&Annotations> {
+        match self.state.annotations(picture) {
+            Some(annotations) => Ok(annotations),
             None => bail!(BadInput, "there is no picture {picture}"),
         }
+    }
+
+    /// The same as [`annotations`](Self::annotations).
+    #[deprecated = "use `annotations`"]
+    pub fn sheet(&self, picture: u32) -> Result<&Annotations> {
+        self.annotations(picture)
     }
 
     /// Adds a picture of the given upright size, and gives its id. This is not a step of undo.
@@ -112,15 +119,15 @@ impl Workspace {
         Picture::check_size(size.0, size.1)?;
         let id = take_id(&mut self.next.picture)?;
         let selection = Selection::of(Mask::empty(size));
-        let sheet = Sheet { id, name: name.to_owned(), selection, objects: Vec::new() };
-        self.state.sheets.push(sheet.into());
+        let annotations = Annotations { id, name: name.to_owned(), selection, objects: Vec::new() };
+        self.state.all_annotations.push(annotations.into());
         Ok(id)
     }
 
     /// Removes a picture and the work on it.
     pub fn remove_picture(&mut self, picture: u32) -> Result<()> {
-        self.sheet(picture)?;
-        self.commit(Change { classes: None, sheets: vec![(picture, None)] });
+        self.annotations(picture)?;
+        self.commit(Change { classes: None, all_annotations: vec![(picture, None)] });
         Ok(())
     }
 
@@ -133,9 +140,9 @@ impl Workspace {
         points: &[Point],
         mode: Mode,
     ) -> Result<()> {
-        let sheet = self.sheet(picture)?;
-        sheet.selection().check_size(choices.size())?;
-        let (selection, ladder) = sheet.selection.picked(choices, tool, points, mode)?;
+        let annotations = self.annotations(picture)?;
+        annotations.selection().check_size(choices.size())?;
+        let (selection, ladder) = annotations.selection.picked(choices, tool, points, mode)?;
         self.ladders.truncate(LADDERS_KEPT - 1);
         self.ladders.push_front(ladder);
         self.reselect(picture, selection)
@@ -153,74 +160,74 @@ impl Workspace {
 
     /// Paints a line with a round brush, whatever the segments. One point makes a dot.
     pub fn brush(&mut self, picture: u32, points: &[Point], radius: f64, mode: Mode) -> Result<()> {
-        self.paint(picture, drawing::line(self.sheet(picture)?.size(), points, radius)?, mode)
+        self.paint(picture, drawing::line(self.annotations(picture)?.size(), points, radius)?, mode)
     }
 
     /// Selects the pixels of any mask.
     pub fn paint(&mut self, picture: u32, mask: Mask, mode: Mode) -> Result<()> {
-        let sheet = self.sheet(picture)?;
-        mask.check_size(sheet.size())?;
-        self.reselect(picture, sheet.selection.painted(mask, mode))
+        let annotations = self.annotations(picture)?;
+        mask.check_size(annotations.size())?;
+        self.reselect(picture, annotations.selection.painted(mask, mode))
     }
 
     /// Selects what was not selected.
     pub fn invert(&mut self, picture: u32) -> Result<()> {
-        self.paint(picture, self.sheet(picture)?.selection().complement(), Mode::Replace)
+        self.paint(picture, self.annotations(picture)?.selection().complement(), Mode::Replace)
     }
 
     /// Selects nothing.
     pub fn clear(&mut self, picture: u32) -> Result<()> {
-        self.paint(picture, Mask::empty(self.sheet(picture)?.size()), Mode::Replace)
+        self.paint(picture, Mask::empty(self.annotations(picture)?.size()), Mode::Replace)
     }
 
     /// Turns the selection into a new object, and gives its id.
     pub fn keep(&mut self, picture: u32, class: Option<u32>) -> Result<u32> {
         class.map(|class| self.class(class)).transpose()?;
-        let mut sheet = self.sheet(picture)?.clone();
-        let mask = sheet.take_selection()?;
+        let mut annotations = self.annotations(picture)?.clone();
+        let mask = annotations.take_selection()?;
         let id = take_id(&mut self.next.object)?;
-        sheet.objects.push(Object { id, class, mask });
-        self.commit_sheet(sheet);
+        annotations.objects.push(Object { id, class, mask });
+        self.commit_annotations(annotations);
         Ok(id)
     }
 
     /// Selects an object's pixels: to export it, to correct it, or to combine it with others.
     pub fn select_object(&mut self, object: u32, mode: Mode) -> Result<()> {
-        let (sheet, place) = self.find(object)?;
-        self.paint(sheet.id, Mask::clone(&sheet.objects[place].mask), mode)
+        let (annotations, place) = self.find(object)?;
+        self.paint(annotations.id, Mask::clone(&annotations.objects[place].mask), mode)
     }
 
-    /// Selects an object's pixels in order to correct them. [`Sheet::correcting`] then names the
+    /// Selects an object's pixels in order to correct them. [`Annotations::correcting`] then names the
     /// object, until the selection is kept, emptied or replaced.
     pub fn correct(&mut self, object: u32) -> Result<()> {
-        let (sheet, place) = self.find(object)?;
-        let mask = Mask::clone(&sheet.objects[place].mask);
-        self.reselect(sheet.id, Selection::of(mask).correcting(Some(object)))
+        let (annotations, place) = self.find(object)?;
+        let mask = Mask::clone(&annotations.objects[place].mask);
+        self.reselect(annotations.id, Selection::of(mask).correcting(Some(object)))
     }
 
     /// Turns the selection into an object's new shape. The object keeps its id and class.
     pub fn reshape(&mut self, object: u32) -> Result<()> {
-        let (mut sheet, place) = self.find(object)?;
-        sheet.objects[place].mask = sheet.take_selection()?;
-        self.commit_sheet(sheet);
+        let (mut annotations, place) = self.find(object)?;
+        annotations.objects[place].mask = annotations.take_selection()?;
+        self.commit_annotations(annotations);
         Ok(())
     }
 
     /// Gives an object another class, or none.
     pub fn classify(&mut self, object: u32, class: Option<u32>) -> Result<()> {
         class.map(|class| self.class(class)).transpose()?;
-        let (mut sheet, place) = self.find(object)?;
-        if std::mem::replace(&mut sheet.objects[place].class, class) != class {
-            self.commit_sheet(sheet);
+        let (mut annotations, place) = self.find(object)?;
+        if std::mem::replace(&mut annotations.objects[place].class, class) != class {
+            self.commit_annotations(annotations);
         }
         Ok(())
     }
 
     /// Removes an object.
     pub fn remove_object(&mut self, object: u32) -> Result<()> {
-        let (mut sheet, place) = self.find(object)?;
-        sheet.objects.remove(place);
-        self.commit_sheet(sheet);
+        let (mut annotations, place) = self.find(object)?;
+        annotations.objects.remove(place);
+        self.commit_annotations(annotations);
         Ok(())
     }
 
@@ -254,44 +261,47 @@ impl Workspace {
         picture
     }
 
-    /// A copy of the sheet that holds an object, and the object's place in it.
-    fn find(&self, object: u32) -> Result<(Sheet, usize)> {
-        for sheet in self.sheets() {
-            if let Some(place) = sheet.objects.iter().position(|other| other.id == object) {
-                return Ok((Sheet::clone(sheet), place));
+    /// A copy of the annotations that holds an object, and the object's place in it.
+    fn find(&self, object: u32) -> Result<(Annotations, usize)> {
+        for annotations in self.all_annotations() {
+            if let Some(place) = annotations.objects.iter().position(|other| other.id == object) {
+                return Ok((Annotations::clone(annotations), place));
             }
         }
         bail!(BadInput, "there is no object {object}")
     }
 
     fn step(&mut self, picture: u32, grow: bool) -> Result<()> {
-        let selection = self.sheet(picture)?.selection.stepped(grow);
+        let selection = self.annotations(picture)?.selection.stepped(grow);
         selection.map_or(Ok(()), |selection| self.reselect(picture, selection))
     }
 
     /// A gesture that changes no pixel can still be grown, but undo would seem to do nothing, so it
     /// is not a step.
     fn reselect(&mut self, picture: u32, selection: Selection) -> Result<()> {
-        let old = self.sheet(picture)?;
+        let old = self.annotations(picture)?;
         let unchanged = selection == old.selection;
-        let sheet = Sheet { selection: selection.made_here(), ..old.clone() };
+        let annotations = Annotations { selection: selection.made_here(), ..old.clone() };
         if unchanged {
-            self.state.apply(Change::of_sheet(sheet));
+            self.state.apply(Change::of_annotations(annotations));
         } else {
-            self.commit_sheet(sheet);
+            self.commit_annotations(annotations);
         }
         Ok(())
     }
 
-    fn commit_sheet(&mut self, sheet: Sheet) {
-        self.commit(Change::of_sheet(sheet));
+    fn commit_annotations(&mut self, annotations: Annotations) {
+        self.commit(Change::of_annotations(annotations));
     }
 
     pub(super) fn commit(&mut self, change: Change) {
-        // Every object's mask was once a selection, and was counted then.
-        let sheets = change.sheets.iter().filter_map(|(_, sheet)| sheet.as_ref());
-        let bytes =
-            sheets.map(|s| size_of_val(s.selection().runs()) + size_of_val(s.objects())).sum();
+        // Objects' masks are not counted: each was once a selection, and its memory was counted
+        // then.
+        let all_annotations =
+            change.all_annotations.iter().filter_map(|(_, annotations)| annotations.as_ref());
+        let bytes = all_annotations
+            .map(|s| size_of_val(s.selection().runs()) + size_of_val(s.objects()))
+            .sum();
         self.history.record(self.state.apply(change), bytes);
     }
 }

@@ -9,7 +9,7 @@ use zip::write::{SimpleFileOptions, StreamWriter};
 
 use super::labels::object_png;
 use super::{Coco, unwritable};
-use crate::editing::{Class, Sheet};
+use crate::editing::{Annotations, Class};
 use crate::error::Result;
 
 /// Leaves room for a number and an extension within the 255 bytes of a file's name.
@@ -33,8 +33,8 @@ impl<W: Write> Archive<W> {
     }
 
     /// Adds a picture. Its name is made safe, and given a number if another has the same stem.
-    pub fn add(&mut self, sheet: &Sheet, file: &[u8]) -> Result<()> {
-        let (wanted, extension) = safe_name(sheet.name());
+    pub fn add(&mut self, annotations: &Annotations, file: &[u8]) -> Result<()> {
+        let (wanted, extension) = safe_name(annotations.name());
         let mut stem = wanted.clone();
         for number in 2.. {
             if self.stems.insert(stem.to_lowercase()) {
@@ -43,9 +43,9 @@ impl<W: Write> Archive<W> {
             stem = format!("{wanted}-{number}");
         }
         let name = format!("{stem}{extension}");
-        self.coco.add_objects(&name, sheet);
+        self.coco.add_objects(&name, annotations);
         self.write(&format!("images/{name}"), file, Stored)?;
-        self.write(&format!("masks/{stem}.png"), &object_png(sheet)?, Deflated)
+        self.write(&format!("masks/{stem}.png"), &object_png(annotations)?, Deflated)
     }
 
     /// Writes the COCO file and the directory.
@@ -87,7 +87,7 @@ mod tests {
         let mut archive = Archive::new(Vec::new(), &[]);
         for name in names {
             let id = workspace.add_picture(name, (2, 2)).unwrap();
-            archive.add(workspace.sheet(id).unwrap(), name.as_bytes()).unwrap();
+            archive.add(workspace.annotations(id).unwrap(), name.as_bytes()).unwrap();
         }
         let mut zip = zip::ZipArchive::new(Cursor::new(archive.finish().unwrap())).unwrap();
 

@@ -12,7 +12,7 @@ use crate::raster::LabelMap;
 /// A COCO file of any number of pictures.
 #[derive(Default, Serialize)]
 pub struct Coco {
-    /// Empty, but pycocotools fails to score results against a file without it.
+    /// This is empty, but pycocotools cannot score results against a file that lacks it.
     info: Info,
     images: Vec<Image>,
     categories: Vec<Category>,
@@ -100,4 +100,11 @@ impl Coco {
             segmentation: RunLengths { size: [height, width], counts: mask.column_counts() },
         });
     }
+}
+
+/// A file with one annotation for each segment.
+pub(super) fn of_segments(export: &super::Export) -> Result<Vec<u8>> {
+    let mut coco = Coco::default();
+    coco.add_segments(export.name, export.labels);
+    coco.encode()
 }

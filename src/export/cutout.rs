@@ -71,7 +71,8 @@ fn frame(mask: &Mask, crop: bool, margin: u32) -> Result<Rect> {
     Ok(Rect { x, y, width: right - x, height: bottom - y })
 }
 
-/// A mask blurred with a tent, one row at a time. The picture's frame is no edge.
+/// A mask blurred with a triangular kernel, one row at a time. The picture's frame does not count
+/// as an edge of the mask.
 struct Feather<'a> {
     mask: &'a Mask,
     radius: usize,
@@ -119,7 +120,8 @@ impl<'a> Feather<'a> {
                 *alpha = (cover as f32 * gain + offset) as u8;
             }
         }
-        // Thin parts and narrow gaps, which the blur would erase, stay on their side of a half.
+        // The blur would erase thin parts and narrow gaps. So alpha is kept above a half inside the
+        // mask, and below a half outside it.
         let mut x = 0;
         for run in mask.row(y as u32) {
             alphas[x..run.start as usize].iter_mut().for_each(|alpha| *alpha = (*alpha).min(127));

@@ -1,7 +1,7 @@
 //! Label maps as arrays.
 
 use super::png::{self, Content};
-use crate::editing::Sheet;
+use crate::editing::Annotations;
 use crate::error::{Result, bail};
 use crate::raster::{LabelMap, Metadata};
 
@@ -15,11 +15,11 @@ pub fn label_png(labels: &LabelMap) -> Result<Vec<u8>> {
     })
 }
 
-/// The same as [`label_png`] of a sheet's object map, without making that.
-pub(super) fn object_png(sheet: &Sheet) -> Result<Vec<u8>> {
-    sheet.objects().iter().try_for_each(|object| check_16_bits(object.id))?;
-    png::encode(sheet.size(), Content::Labels, &Metadata::default(), &mut |y, row| {
-        for object in sheet.objects() {
+/// The same as [`label_png`] of a picture's object map, without making that.
+pub(super) fn object_png(annotations: &Annotations) -> Result<Vec<u8>> {
+    annotations.objects().iter().try_for_each(|object| check_16_bits(object.id))?;
+    png::encode(annotations.size(), Content::Labels, &Metadata::default(), &mut |y, row| {
+        for object in annotations.objects() {
             for run in object.mask.row(y as u32) {
                 row.as_chunks_mut().0[run.columns()].fill((object.id as u16).to_be_bytes());
             }

@@ -24,8 +24,8 @@ mod vector;
 
 pub use archive::Archive;
 pub use coco::Coco;
-pub(crate) use cutout::mask_png_like;
 pub use cutout::{cutout_png, mask_png};
+pub(crate) use format::Encoder;
 pub use format::Format;
 pub use labels::{label_npy, label_png};
 pub use objects::objects;
@@ -54,24 +54,13 @@ pub struct Export<'a> {
 impl Export<'_> {
     /// The bytes of the file.
     pub fn encode(&self, format: Format) -> Result<Vec<u8>> {
-        let Self { picture, labels, name, selection, crop } = *self;
-        match (format, selection) {
-            (Format::Labels, _) => label_png(labels),
-            (Format::Npy, _) => label_npy(labels),
-            (Format::Mean, _) => pictures::mean_png(picture, labels),
-            (Format::Outlines, _) => pictures::outline_png(picture, labels),
-            (Format::Svg, _) => Ok(vector::segments_svg(labels, &segments(picture, labels)?)),
-            (Format::GeoJson, _) => vector::segments_geojson(labels, &segments(picture, labels)?),
-            (Format::Coco, _) => {
-                let mut coco = Coco::default();
-                coco.add_segments(name, labels);
-                coco.encode()
+        match (format.declaration().encoder, self.selection) {
+            (Encoder::Segments(encode) | Encoder::SegmentsOrObjects(encode, _), _) => encode(self),
+            (Encoder::Shape(encode), Some(mask)) => {
+                encode(self.picture.metadata(), mask, self.crop)
             }
-            (Format::Mask, Some(mask)) => mask_png_like(picture.metadata(), mask, crop),
-            (Format::Cutout, Some(mask)) => cutout_png(picture, mask, crop),
-            (Format::Mask | Format::Cutout, None) => {
-                bail!(BadInput, "the format {format} needs a selection")
-            }
+            (Encoder::Pixels(encode), Some(mask)) => encode(self.picture, mask, self.crop),
+            (_, None) => bail!(BadInput, "the format {format} needs a selection"),
         }
     }
 }

@@ -1,35 +1,40 @@
 //! The objects that a user has kept, as files.
 
-use super::labels::object_png;
 use super::vector::{self, Figure};
-use super::{Coco, Format, label_npy};
-use crate::editing::{Class, Sheet, Workspace};
+use super::{Coco, Encoder, Format};
+use crate::editing::{Annotations, Class, Workspace};
 use crate::error::{Result, bail};
 
 const UNCLASSIFIED_COLOUR: [u8; 3] = [128; 3];
 
 /// One picture's objects as a label map of their ids, as outlines, or as COCO annotations.
 pub fn objects(workspace: &Workspace, picture: u32, format: Format) -> Result<Vec<u8>> {
-    let sheet = workspace.sheet(picture)?;
-    match format {
-        Format::Labels => object_png(sheet),
-        Format::Npy => label_npy(&sheet.object_map()),
-        Format::Svg => Ok(vector::svg(sheet.size(), "object", &figures(workspace, sheet))),
-        Format::GeoJson => vector::geojson(&figures(workspace, sheet), &|ring| ring),
-        Format::Coco => {
-            let mut coco = Coco::of_classes(workspace.classes());
-            coco.add_objects(sheet.name(), sheet);
-            coco.encode()
-        }
-        _ => bail!(
+    let Encoder::SegmentsOrObjects(_, encode) = format.declaration().encoder else {
+        bail!(
             BadOption,
-            "objects have no format {format}: use labels, npy, svg, geojson or coco"
-        ),
-    }
+            "objects have no format {format}: use {}",
+            Format::list(Format::takes_objects)
+        );
+    };
+    encode(workspace, workspace.annotations(picture)?)
 }
 
-fn figures<'a>(workspace: &'a Workspace, sheet: &'a Sheet) -> Vec<Figure<'a>> {
-    let figures = sheet.objects().iter().map(|object| {
+pub(super) fn svg(workspace: &Workspace, annotations: &Annotations) -> Result<Vec<u8>> {
+    Ok(vector::svg(annotations.size(), "object", &figures(workspace, annotations)))
+}
+
+pub(super) fn geojson(workspace: &Workspace, annotations: &Annotations) -> Result<Vec<u8>> {
+    vector::geojson(&figures(workspace, annotations), &|ring| ring)
+}
+
+pub(super) fn coco(workspace: &Workspace, annotations: &Annotations) -> Result<Vec<u8>> {
+    let mut coco = Coco::of_classes(workspace.classes());
+    coco.add_objects(annotations.name(), annotations);
+    coco.encode()
+}
+
+fn figures<'a>(workspace: &'a Workspace, annotations: &'a Annotations) -> Vec<Figure<'a>> {
+    let figures = annotations.objects().iter().map(|object| {
         let class = object.class.and_then(|id| workspace.class(id).ok());
         Figure {
             id: object.id,
@@ -49,11 +54,11 @@ impl Coco {
     }
 
     /// Images, categories and annotations have the ids of the pictures, classes and objects.
-    pub(super) fn add_objects(&mut self, file_name: &str, sheet: &Sheet) {
-        self.add_image(sheet.id(), file_name, sheet.size());
-        for object in sheet.objects() {
+    pub(super) fn add_objects(&mut self, file_name: &str, annotations: &Annotations) {
+        self.add_image(annotations.id(), file_name, annotations.size());
+        for object in annotations.objects() {
             let category = object.class.unwrap_or_else(|| self.category_named("unclassified"));
-            self.add_annotation(object.id, sheet.id(), category, &object.mask);
+            self.add_annotation(object.id, annotations.id(), category, &object.mask);
         }
     }
 }

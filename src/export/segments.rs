@@ -44,7 +44,8 @@ pub fn segments(picture: &Picture, labels: &LabelMap) -> Result<Vec<Segment>> {
 fn mean(picture: &Picture, mask: &Mask) -> [u8; 3] {
     let mut sums = [0_u64; 3];
     for run in mask.runs() {
-        // Two channels share each sum, and 256 pixels cannot carry from one into the other.
+        // Two channels are summed in one integer. A sum over 256 pixels cannot overflow from one
+        // into the other.
         for block in picture.row(run.y as usize)[run.columns()].chunks(256) {
             let (mut red_blue, mut green_alpha) = (0, 0);
             for pixel in block.iter().map(|&pixel| u32::from_le_bytes(pixel)) {

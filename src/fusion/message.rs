@@ -5,7 +5,7 @@ use fearless_simd::{Level, dispatch, f32x4};
 
 pub const LANES: usize = 4;
 
-/// Four layers. Those past the last have infinite belief.
+/// The values of four layers as one SIMD vector. Lanes past the last layer have infinite belief.
 pub type Lanes = [f32; LANES];
 
 /// Blocks in the longest row: 64 layers.
@@ -23,7 +23,7 @@ pub fn send(
     dispatch!(Level::baseline(), simd => send_with(simd, sender, reply, slope, message, receiver));
 }
 
-/// The least of a row of cones: one pass up the layers and one down.
+/// This is the L1 distance transform: one pass up the layers and one down.
 #[inline(always)]
 fn send_with<S: Simd>(
     simd: S,
@@ -36,7 +36,8 @@ fn send_with<S: Simd>(
     let load = |lanes: &Lanes| f32x4::load_array_ref(simd, lanes);
     let far = f32x4::splat(simd, f32::INFINITY);
     let ramp = load(&[1.0, 2.0, 3.0, 4.0]) * slope;
-    // Within a block, two doubling steps reach every lane; `carried` is the lane next to the block.
+    // Shifts by one lane and by two reach every lane of a block. `carried` comes from the adjacent
+    // block.
     let mut rising = [far; MOST_BLOCKS];
     let (mut carried, mut least) = (far, far);
     for ((rising, sender), reply) in rising.iter_mut().zip(sender).zip(reply) {

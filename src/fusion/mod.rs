@@ -3,8 +3,8 @@
 mod message;
 
 use crate::costs::CostTable;
+use crate::declare::options;
 use crate::error::Result;
-use crate::options::options;
 use crate::progress::Progress;
 use crate::regions::RegionGraph;
 use message::{LANES, Lanes, send};
@@ -12,9 +12,9 @@ use message::{LANES, Lanes, send};
 options! {
     FusionOptions for Fusion {
         /// What each pair of neighbouring pixels pays for each layer between their hypotheses.
-        lambda as "lambda": f64 = 0.1, linear(0, 1);
+        lambda "Smoothness λ": f64 = 0.1, linear(0, 1) => when |_, plan| plan.fuses;
         /// The most sweeps of belief propagation. With 0, each atom takes its cheapest layer.
-        sweeps as "sweeps": u32 = 10, linear(0, 50);
+        sweeps "Sweeps": u32 = 10, linear(0, 50) => when |_, plan| plan.fuses;
     }
 }
 
@@ -30,7 +30,8 @@ pub struct Sweep {
 /// Which hypothesis each atom takes, and how belief propagation got there.
 #[derive(Debug)]
 pub struct Fusion {
-    /// The first is before any message. They end early once two sweeps change no atom's layer.
+    /// The state before any message, and then after each sweep. Sweeps end early once two of them
+    /// change no atom's layer.
     pub sweeps: Vec<Sweep>,
     /// The index of the sweep of least energy, which is the one kept.
     pub best: usize,

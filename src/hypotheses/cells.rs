@@ -55,7 +55,7 @@ fn descents(strength: &Plane<f32>) -> Plane<u32> {
     })
 }
 
-/// Numbers the trees of the descents.
+/// Numbers the basins: pixels whose steepest descents end at one minimum get one number.
 fn basins(strength: &Plane<f32>) -> (Plane<u32>, usize) {
     const NUMBERED: u32 = 1 << 31;
     let mut map = descents(strength);

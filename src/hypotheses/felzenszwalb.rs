@@ -12,17 +12,27 @@ use rayon::prelude::*;
 use super::graph::{Edge, Graph};
 use super::stack::Stack;
 use super::weights::STEPS_PER_UNIT;
+use super::{HypothesisOptions, Segmenter};
 use crate::error::Result;
 use crate::progress::Progress;
 use crate::regions::{Partition, UnionFind};
 
+pub(super) const SEGMENTER: Segmenter = Segmenter {
+    finest: &HypothesisOptions::K,
+    parameter_name: "κ",
+    range: |spread| spread,
+    takes_pixels: true,
+    weighs_edges: true,
+    run: |graph, _, kappas, options, progress| stack(graph, kappas, options.min_size, progress),
+};
+
 /// Layers × nodes in one pass. At worst each takes 12 bytes, so large graphs take more passes.
 const MOST_ENTRIES: usize = 1 << 24;
 
-/// How many pairs of groups are remembered as settled.
+/// The size of the cache of pairs of groups that are known not to merge in every layer.
 const SETTLED: usize = 1 << 12;
 
-/// In a group's `internal`, this bit says that the rest is its slot.
+/// If this bit of a group's `internal` is set, the other bits are the index of its slot.
 const HAS_SLOT: u32 = 1 << 31;
 
 /// A component's size, and Int(C): the weight of the last edge that it took in.
@@ -53,7 +63,8 @@ pub fn kappa_steps(kappa: f64) -> u64 {
     (kappa * f64::from(STEPS_PER_UNIT)) as u64
 }
 
-/// A slot in one layer. `tree` counts only where `parent` is the slot itself.
+/// One layer's union-find entry for a slot. `tree` is valid only at a root, whose `parent` is
+/// itself.
 #[derive(Clone, Copy)]
 struct Entry {
     parent: u32,
@@ -61,12 +72,12 @@ struct Entry {
 }
 
 pub struct Forest {
-    /// In rising order.
+    /// Each layer's κ, in rising order.
     kappas: Vec<u64>,
     pub groups: UnionFind,
-    /// For each group's root.
+    /// Each group's size and internal difference, at the index of its root.
     pub trees: Vec<Tree>,
-    /// Slot by slot, then layer by layer.
+    /// The union-find entries, at `slot × layers + layer`.
     entries: Vec<Entry>,
     /// Pairs of groups that some layer refused to merge. A refusal is final, as weights only rise.
     settled: Vec<[u32; 2]>,
@@ -107,19 +118,20 @@ impl Forest {
         }
     }
 
-    /// Offers every edge, lightest first.
+    /// Runs the merge test on every edge, lightest first.
     fn offer_all(&mut self, graph: &Graph) {
         graph.for_each_batch(|batch| {
             for &Edge { ends, weight } in self.sift(batch) {
                 self.offer(ends, weight, least_kappa);
             }
+            true
         });
     }
 
-    /// Drops the edges that are seen to lie inside a group, which most do.
+    /// Filters out the edges whose ends are plainly in one group already. Most edges are like that.
     ///
-    /// Edges come in no order in memory, so waiting for it is most of the work. No loop here has a
-    /// branch, or a store whose address waits for memory, so the processor can fetch many at once.
+    /// Edges are sorted by weight and so lie all over the picture, which makes cache misses most of
+    /// the work. These loops are branch-free, so the processor can overlap many of those misses.
     #[inline(never)]
     fn sift<'a>(&mut self, batch: &'a mut [Edge]) -> &'a [Edge] {
         for edge in &mut *batch {
@@ -131,7 +143,7 @@ impl Forest {
             batch[kept] = edge;
             kept += usize::from(edge.ends[0] != edge.ends[1]);
         }
-        // Wasm has no instruction that prefetches.
+        // Reading the trees now prefetches them. Wasm has no instruction for that.
         let size = |end: u32| self.trees[end as usize].size;
         black_box(batch[..kept].iter().fold(0, |all, e| all | size(e.ends[0]) | size(e.ends[1])));
         &batch[..kept]
@@ -141,15 +153,17 @@ impl Forest {
     /// [`finish`](Self::finish).
     pub fn decide_all(&mut self, graph: &Graph, merges: impl Fn([u32; 2]) -> bool) {
         graph.for_each_batch(|batch| {
-            // Sifting moves the ends, so the verdict is taken first, in the place of the weight.
-            batch.iter_mut().for_each(|edge| edge.weight = merges(edge.ends).into());
-            for &Edge { ends, weight: merges } in self.sift(batch) {
-                if merges == 0 {
-                    self.refused.push(ends);
-                } else {
+            for &Edge { ends, .. } in &*batch {
+                if self.groups.find(ends[0]) == self.groups.find(ends[1]) {
+                    continue;
+                }
+                if merges(ends) {
                     self.offer(ends, 0, |_, _, _| 0);
+                } else {
+                    self.refused.push(ends);
                 }
             }
+            true
         });
     }
 
@@ -164,7 +178,8 @@ impl Forest {
         if std::mem::replace(&mut self.settled[place % SETTLED], pair) == pair {
             return;
         }
-        // A group with no slot comes second, so that a slot made for it can be taken back.
+        // A group with no slot is put second. If the merge succeeds in every layer, the slot that
+        // was made for it is then the newest, and can be freed.
         let [a, b] = pair.map(|group| (group, self.trees[group as usize]));
         let ((a, tree_a), (b, tree_b)) = match (a.1.slot(), b.1.slot()) {
             (None, Some(_)) => (b, a),

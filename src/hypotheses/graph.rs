@@ -2,11 +2,11 @@
 
 use super::cells::Cells;
 use super::weights::{self, ABSENT, steps};
-use crate::options::{choices, options};
+use crate::declare::{choices, options};
 use crate::raster::{Colour, Plane};
 use crate::regions::Evidence;
 
-/// Edges that are handled together, few enough for the fastest cache.
+/// How many edges are handled as one batch. A batch fits in the L1 cache.
 const BATCH: usize = 256;
 
 choices! {
@@ -22,18 +22,20 @@ choices! {
 options! {
     GraphOptions for Graph {
         /// Whether the kernel groups pixels, or the far fewer cells between the contours.
-        nodes as "nodes": Nodes = Nodes::Cells;
+        nodes "Graph of": Nodes = Nodes::Cells => when |_, plan| plan.chooses_nodes;
         /// What each unit of colour difference adds to the weight of an edge.
-        colour_weight as "colourWeight": f64 = 4.0, linear(0, 8);
+        colour_weight "Weight of colour in the graph": f64 = 4.0, linear(0, 8)
+            => when |_, plan| plan.weighs_edges;
         /// What a contour adds to the weight of an edge.
-        contour_weight as "contourWeight": f64 = 50.0, linear(0, 500);
+        contour_weight "Weight of contours in the graph": f64 = 50.0, linear(0, 500)
+            => when |_, plan| plan.weighs_edges && plan.has_contours;
     }
 }
 
 #[derive(Clone, Copy, Default)]
 pub struct Edge {
     pub ends: [u32; 2],
-    /// In steps.
+    /// The weight, as a whole number of quantisation steps.
     pub weight: u32,
 }
 
@@ -81,7 +83,8 @@ impl Graph {
             levels.extend((weight != usize::from(ABSENT)).then_some((steps(weight), end as usize)));
         }
         let mut sorted = vec![0; weights.len()];
-        // Finding a batch's places before writing to them keeps one from waiting for the other.
+        // A counting sort. Each batch's destinations are computed first and written afterwards, so
+        // that the cache misses of the writes overlap instead of stalling the next lookup.
         let mut targets = [0; BATCH];
         for (start, weights) in (0..).step_by(BATCH).zip(weights.chunks(BATCH)) {
             for (target, &weight) in targets.iter_mut().zip(weights) {
@@ -119,9 +122,9 @@ impl Graph {
         self.cells().map_or(1, |cells| cells.graph.regions[node].size)
     }
 
-    /// Visits every edge, lightest first, a batch at a time.
+    /// Visits the edges, lightest first and a batch at a time, for as long as `visit` returns true.
     #[inline]
-    pub fn for_each_batch(&self, mut visit: impl FnMut(&mut [Edge])) {
+    pub fn for_each_batch(&self, mut visit: impl FnMut(&mut [Edge]) -> bool) {
         let mut batch = [Edge::default(); BATCH];
         let mut level = 0;
         for (start, edges) in (0..).step_by(BATCH).zip(self.sorted.chunks(BATCH)) {
@@ -146,7 +149,9 @@ impl Graph {
                 level += usize::from(start + until == end);
                 done = until;
             }
-            visit(batch);
+            if !visit(batch) {
+                return;
+            }
         }
     }
 }

@@ -1,6 +1,6 @@
 //! What the `merge` kernel takes for the strength of a border.
 
-use crate::options::choices;
+use crate::declare::choices;
 use crate::preprocess::stress_chroma;
 use crate::regions::{Border, Region, distance};
 

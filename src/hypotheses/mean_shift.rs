@@ -7,9 +7,22 @@ use rayon::prelude::*;
 use super::felzenszwalb::Forest;
 use super::graph::Graph;
 use super::stack::Stack;
+use super::{HypothesisOptions, Segmenter};
 use crate::error::Result;
 use crate::progress::Progress;
 use crate::raster::{Colour, Plane};
+
+pub(super) const SEGMENTER: Segmenter = Segmenter {
+    finest: &HypothesisOptions::BANDWIDTH,
+    parameter_name: "bandwidth",
+    range: f64::sqrt,
+    takes_pixels: true,
+    // A segment that is too small is merged across its lightest edge.
+    weighs_edges: true,
+    run: |graph, evidence, bandwidths, options, progress| {
+        stack(graph, evidence.colours, bandwidths, options.min_size, progress)
+    },
+};
 
 /// The spatial bandwidth in pixels: the value that Comaniciu and Meer use for photographs.
 const REACH: f32 = 8.0;
@@ -32,7 +45,7 @@ fn squared(a: &[f32], b: &[f32]) -> f32 {
     a.iter().zip(b).map(|(a, b)| (a - b) * (a - b)).sum()
 }
 
-/// Four nodes side by side. A lane that holds none is infinitely far from everything.
+/// Four nodes in SIMD lanes. An empty lane is placed infinitely far from everything.
 #[derive(Clone, Copy)]
 struct Block {
     coordinates: [[f32; 4]; 5],

@@ -4,9 +4,21 @@ use super::budget;
 use super::graph::Graph;
 use super::linkage::Linkage;
 use super::stack::Stack;
+use super::{HypothesisOptions, Segmenter};
 use crate::error::{Result, bail};
 use crate::progress::Progress;
 use crate::regions::{Merger, Partition};
+
+pub(super) const SEGMENTER: Segmenter = Segmenter {
+    finest: &HypothesisOptions::THRESHOLD,
+    parameter_name: "threshold",
+    range: |spread| spread,
+    takes_pixels: false,
+    weighs_edges: false,
+    run: |graph, _, thresholds, options, progress| {
+        stack(graph, options.linkage, thresholds, options.min_size, progress)
+    },
+};
 
 /// One layer for each threshold, in rising order.
 pub fn stack(

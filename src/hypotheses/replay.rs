@@ -55,14 +55,13 @@ pub fn replay(graph: &Graph, width: usize, kappa: f64, edges: usize) -> Replay {
     graph.for_each_batch(|batch| {
         for &mut Edge { ends, weight } in batch {
             if edge >= edges && forest.groups.find(ends[0]) != forest.groups.find(ends[1]) {
-                stop.get_or_insert((ends, weight));
-            }
-            if stop.is_some() {
-                break;
+                stop = Some((ends, weight));
+                return false;
             }
             forest.offer(ends, weight, least_kappa);
             edge += 1;
         }
+        true
     });
 
     let ids: Vec<u32> =

@@ -9,8 +9,6 @@ use crate::regions::{Evidence, Partition, Region, RegionGraph, UnionFind, connec
 /// One hypothesis.
 #[derive(Debug)]
 pub struct Layer {
-    /// The kernel that made it.
-    pub kernel: Kernel,
     /// Its κ, bandwidth or threshold.
     pub parameter: f64,
     /// The segment of each atom.
@@ -42,6 +40,8 @@ impl Layer {
 pub struct Volume {
     /// Each pixel's atom, numbered from 0 in order of first appearance.
     pub atoms: Plane<u32>,
+    /// The kernel that made the hypotheses.
+    pub kernel: Kernel,
     /// The hypotheses, finest first.
     pub layers: Vec<Layer>,
     pub(crate) graph: RegionGraph,
@@ -88,9 +88,14 @@ impl Volume {
         let layer = |(layer, &parameter): (&Partition, _)| {
             let segments =
                 layer.select(class_of_atom.iter().map(|&class| group_of_class[class as usize]));
-            Layer { kernel, parameter, regions: graph.sum_regions(&segments), segments }
+            Layer { parameter, regions: graph.sum_regions(&segments), segments }
         };
-        Ok(Self { atoms, layers: stack.layers.iter().zip(parameters).map(layer).collect(), graph })
+        Ok(Self {
+            atoms,
+            kernel,
+            layers: stack.layers.iter().zip(parameters).map(layer).collect(),
+            graph,
+        })
     }
 
     /// The number of atoms.

@@ -16,9 +16,9 @@ const DROPPED_BITS: u32 = 11;
 /// The code of an edge that would leave the picture.
 pub const ABSENT: u16 = u16::MAX;
 
-/// The top 16 bits that vary in the float 1 + weight. Even steps would be too coarse: a component
-/// of n pixels stops growing at a gap of κ/n between weights, and a step of 1/16 is such a gap for
-/// every one larger than 16 κ.
+/// Quantises a weight: its code is the top 16 bits that vary in the float 1 + weight, so small
+/// weights get fine steps. Uniform steps would be too coarse. A component of n pixels stops growing
+/// at a gap of κ/n between weights, so steps of 1/16 would stop every component larger than 16 κ.
 fn code(weight: f32) -> u16 {
     let code = ((1.0 + weight).to_bits() - 1_f32.to_bits()) >> DROPPED_BITS;
     code.min(u32::from(ABSENT) - 1) as u16

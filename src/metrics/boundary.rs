@@ -8,7 +8,8 @@ use crate::raster::{LabelMap, Plane};
 #[derive(Debug)]
 pub(super) struct Boundary {
     size: (usize, usize),
-    /// Ascending indices. If there is only one segment, those of the frame.
+    /// The pixels' indices, in rising order. If there is only one segment, they are those of the
+    /// frame.
     points: Vec<u32>,
     is_frame: bool,
 }

@@ -75,7 +75,7 @@ impl Sweep {
         Self { y: 0, columns, ahead }
     }
 
-    /// Moves down, and never up.
+    /// Advances to row `y`. Rows must be visited from the top down.
     fn move_to(&mut self, y: usize) {
         self.y = y as i32;
         while let Some((x, rows)) = self.ahead.pop_if(|point| point.1[0] < y as i32) {

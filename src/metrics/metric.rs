@@ -19,22 +19,23 @@ pub enum Metric {
     Zickler,
 }
 
-/// One segmentation's scores. See [`Metric`].
+/// How well a segmentation agrees with the humans. The first four are means over them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct Scores {
-    /// The probabilistic Rand index.
+    /// The probabilistic Rand index, from 0 to 1. Higher is better.
     pub pri: f64,
-    /// The variation of information, in bits.
+    /// The variation of information, in bits. Lower is better.
     pub voi: f64,
-    /// Segmentation covering.
+    /// How well the segments cover the humans', from 0 to 1. Higher is better.
     pub cov: f64,
-    /// The boundary displacement error, in pixels.
+    /// The boundary displacement error, in pixels. Lower is better.
     pub bde: f64,
-    /// Zickler's error: the larger of `over` and `under`.
+    /// Zickler's error against the closest human, from 0 to 1: the larger of `over` and `under`.
     pub zickler: f64,
-    /// Zickler's over-segmentation error.
+    /// How many of the segmentation's edges lie where that human drew none.
     pub over: f64,
-    /// Zickler's under-segmentation error.
+    /// How many of that human's edges it misses.
     pub under: f64,
 }
 
@@ -54,8 +55,8 @@ impl Scores {
     }
 }
 
-/// The mean, summed in order; 0 of no values.
-pub(crate) fn mean(values: impl ExactSizeIterator<Item = f64>) -> f64 {
+/// The mean of some scores, or 0 if there are none. They are summed in order, so it is reproducible.
+pub fn mean(values: impl ExactSizeIterator<Item = f64>) -> f64 {
     let count = values.len().max(1) as f64;
     values.fold(0.0, |sum, value| sum + value) / count
 }

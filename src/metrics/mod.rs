@@ -14,8 +14,7 @@ use std::ops::Range;
 use std::sync::OnceLock;
 
 use boundary::{Boundary, Gaps, HumanBoundaries};
-pub(crate) use metric::mean;
-pub use metric::{Metric, Scores};
+pub use metric::{Metric, Scores, mean};
 use overlap::Overlay;
 pub use overlap::RegionScores;
 use void::Void;

@@ -130,7 +130,8 @@ impl Human {
                     continue;
                 }
                 let theirs = u64::from(self.areas[segment]);
-                // Each of these pixels has a partner that only one side puts with it, this often.
+                // This counts the pairs of pixels that one segmentation puts together and the other
+                // apart.
                 disputed_pairs += shared * (ours + theirs - 2 * shared);
                 let surprise = (ours * theirs) as f64 / (shared * shared) as f64;
                 bits += shared as f64 * libm::log2(surprise);

@@ -9,7 +9,7 @@ use std::array::from_fn;
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f32x8, i16x8, i16x16, i32x8};
 
-use super::tensor::{Spares, TILE, Tensor};
+use super::tensor::{BufferPool, TILE, Tensor};
 
 /// Output channels that a kernel computes at once.
 pub const BLOCK: usize = 8;
@@ -53,17 +53,18 @@ impl Convolution {
     }
 
     /// An addend has the output's size, or half of it.
-    pub fn apply(&self, source: &Tensor, addend: Option<&Tensor>, spares: &mut Spares) -> Tensor {
+    pub fn apply(&self, source: &Tensor, addend: Option<&Tensor>, pool: &mut BufferPool) -> Tensor {
         let (width, height) =
             (source.width.div_ceil(self.stride), source.height.div_ceil(self.stride));
-        // A function for each, so that a browser can optimise the first that is hot without delay.
+        // Dispatches to one of three small kernels. A browser optimises wasm one function at a
+        // time, so small functions reach full speed sooner than one large one would.
         let row = match (self.depthwise, self.size) {
             (false, 1) => Self::dense_row::<1>,
             (false, _) => Self::dense_row::<3>,
             (true, _) => Self::depthwise_row,
         };
         let level = Level::new();
-        spares.tensor(width, height, self.scales.len(), |y, out| {
+        pool.tensor(width, height, self.scales.len(), |y, out| {
             match addend {
                 Some(addend) if (addend.width, addend.height) == (width, height) => {
                     out[..width * addend.channels].copy_from_slice(addend.row(y))
@@ -139,7 +140,8 @@ impl Convolution {
     fn depthwise<S: Simd>(&self, simd: S, source: &Tensor, first: usize, out: &mut [i16]) {
         let (blocks, taps) = (source.channels / BLOCK, self.size * self.size);
         let (step, pitch) = (self.stride * blocks, source.pitch() / BLOCK);
-        // Room for a 5×5 kernel, and a last tap, of no weight, to complete its pair.
+        // There is room for a 5×5 kernel and one more tap of weight 0, because taps are read in
+        // pairs.
         let offsets: [usize; 26] =
             from_fn(|tap| tap % taps / self.size * pitch + tap % self.size * blocks);
         let values = source.values()[first..].as_chunks::<BLOCK>().0;
@@ -167,7 +169,8 @@ impl Convolution {
         }
     }
 
-    /// Turns each tile's sums into some blocks of a row of the output, which holds the addend.
+    /// Scales each tile's sums and writes them to their channels of an output row. The row already
+    /// holds the addend, if there is one.
     #[inline(always)]
     fn write_blocks<S: Simd, const BLOCKS: usize>(
         &self,

@@ -1,80 +1,65 @@
 //! Everything that was trained, and the code that runs it.
 
+mod contrast;
 mod convolution;
+mod feature_names;
+mod file;
 mod network;
 mod perceptron;
 mod tensor;
 
-use std::sync::OnceLock;
+use std::sync::Arc;
 
-use safetensors::{Dtype, SafeTensors};
-
-use crate::error::{Error, ErrorCode, Result, bail};
+use crate::error::Result;
+pub(crate) use feature_names::{AtomFeatures, COST_FEATURES, SegmentFeatures, cost_feature_names};
+use file::WeightsFile;
 use network::Network;
 use perceptron::Perceptron;
 
-static MODEL: OnceLock<Model> = OnceLock::new();
-
-/// The contents of `model/weights.safetensors`.
-pub struct Model {
-    pub contours: Network,
-    pub cost: Perceptron,
-}
-
-/// Loads `model/weights.safetensors` for the whole process. Once it is loaded, this does nothing.
+/// The trained parts: the network that finds contours, and the learned cost of a segment.
 ///
-/// Only a build without the feature `weights` needs it, and only for options whose
-/// [`needs_weights`](crate::Options::needs_weights) is true.
-pub fn load_weights(bytes: &[u8]) -> Result<()> {
-    if MODEL.get().is_none() {
-        let file = WeightsFile(SafeTensors::deserialize(bytes).map_err(damaged)?);
-        let model =
-            Model { contours: Network::read(&file)?, cost: Perceptron::read(&file, "cost")? };
-        MODEL.get_or_init(|| model);
-    }
-    Ok(())
+/// A [`Session`](crate::Session) has the built-in model until it is given another, such as one that
+/// you trained with the scripts in `model/`. Any number of models can be in use at once.
+///
+/// ```no_run
+/// use cmmh::{Model, Options, Picture, Progress, Session};
+///
+/// let model = Model::from_bytes(&std::fs::read("mine.safetensors")?)?;
+/// let mut session = Session::new(Picture::decode(&std::fs::read("photo.jpg")?)?);
+/// session.set_model(model.into());
+/// let labels = session.run(&Options::default(), Progress::default()).labels()?;
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct Model {
+    pub(crate) network: Network,
+    pub(crate) cost: Perceptron,
 }
 
 impl Model {
-    pub fn shared() -> Result<&'static Self> {
+    /// Reads a weights file. One of another version, or whose outputs or features are not those
+    /// that this release works with, is an error that names the difference.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
+        let file = WeightsFile::open(bytes)?;
+        Ok(Self { network: Network::read(&file)?, cost: Perceptron::read(&file)? })
+    }
+
+    /// The model in `model/weights.safetensors`. A build without the feature `weights` has none.
+    pub fn built_in() -> Option<Arc<Self>> {
         #[cfg(feature = "weights")]
-        load_weights(include_bytes!("../../model/weights.safetensors"))?;
-        match MODEL.get() {
-            Some(model) => Ok(model),
-            None => bail!(
-                Weights,
-                "these options need the trained weights: load them, or use the preset `untrained`"
-            ),
+        {
+            static PARSED: std::sync::LazyLock<Arc<Model>> = std::sync::LazyLock::new(|| {
+                let bytes = include_bytes!("../../model/weights.safetensors");
+                Model::from_bytes(bytes).expect("the built-in weights are sound").into()
+            });
+            Some(PARSED.clone())
         }
+        #[cfg(not(feature = "weights"))]
+        None
     }
 }
 
-fn damaged(cause: impl std::fmt::Display) -> Error {
-    Error::new(
-        ErrorCode::Weights,
-        format!("the weights file is damaged or of another version: {cause}"),
-    )
-}
-
-struct WeightsFile<'a>(SafeTensors<'a>);
-
-impl WeightsFile<'_> {
-    fn has(&self, name: &str) -> bool {
-        self.0.tensor(name).is_ok()
-    }
-
-    /// A tensor's shape and values.
-    fn read<T: bytemuck::Pod, const RANK: usize>(
-        &self,
-        name: &str,
-        dtype: Dtype,
-    ) -> Result<([usize; RANK], Vec<T>)> {
-        let tensor = self.0.tensor(name).map_err(damaged)?;
-        match <[usize; RANK]>::try_from(tensor.shape()) {
-            Ok(shape) if tensor.dtype() == dtype && !shape.contains(&0) => {
-                Ok((shape, bytemuck::pod_collect_to_vec(tensor.data())))
-            }
-            _ => Err(damaged(format_args!("`{name}` has the wrong type or shape"))),
-        }
+impl std::fmt::Debug for Model {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Model").finish_non_exhaustive()
     }
 }

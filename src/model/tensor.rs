@@ -2,10 +2,10 @@
 
 use crate::parallel::for_each_chunk;
 
-/// Zeros on every side, so that no kernel needs a case for the edge.
+/// The zero padding on every side, which spares the kernels a special case at the edge.
 pub const MARGIN: usize = 2;
 
-/// Pixels that a kernel computes at once. At the end of a row it runs on into the margin.
+/// How many pixels a kernel computes at once. The last tile of a row may reach into the padding.
 pub const TILE: usize = 4;
 
 #[derive(Default)]
@@ -17,17 +17,17 @@ pub struct Tensor {
     pub pairs: Vec<i32>,
 }
 
-/// The memory of tensors that are no longer needed. Used again, it need not be cleared or fetched
-/// from the system.
+/// The buffers of tensors that are no longer needed. Reusing one saves allocating and zeroing it.
 #[derive(Default)]
-pub struct Spares(Vec<Vec<i32>>);
+pub struct BufferPool(Vec<Vec<i32>>);
 
-impl Spares {
-    pub fn keep(&mut self, tensor: Tensor) {
+impl BufferPool {
+    pub fn recycle(&mut self, tensor: Tensor) {
         self.0.push(tensor.pairs);
     }
 
-    /// The smallest that is long enough. If none is, all make way for a new one.
+    /// The smallest buffer that is long enough. If there is none, the pool is emptied before a new
+    /// one is allocated, which keeps the peak of memory low.
     fn take(&mut self, length: usize) -> Vec<i32> {
         let fitting = (0..self.0.len()).filter(|&index| self.0[index].len() >= length);
         match fitting.min_by_key(|&index| self.0[index].len()) {
@@ -116,9 +116,9 @@ mod tests {
     #[test]
     fn a_tensor_in_used_memory_is_the_same_as_a_new_one() {
         for width in 1..10 {
-            let make = |mut spares: Spares| spares.tensor(width, 3, 8, |_, row| row.fill(1));
-            let new = make(Spares::default());
-            assert_eq!(make(Spares(vec![vec![-1; 1000]])).pairs[..new.pairs.len()], new.pairs);
+            let make = |mut pool: BufferPool| pool.tensor(width, 3, 8, |_, row| row.fill(1));
+            let new = make(BufferPool::default());
+            assert_eq!(make(BufferPool(vec![vec![-1; 1000]])).pairs[..new.pairs.len()], new.pairs);
             assert_eq!(new.values().iter().sum::<i16>(), 3 * 8 * width as i16);
         }
     }

@@ -1,6 +1,7 @@
 //! The presets, the order of the stages, and what a change of options must compute again.
 
 mod options;
+mod parameter_file;
 mod preset;
 mod run;
 mod session;

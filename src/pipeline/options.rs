@@ -6,17 +6,32 @@ use serde_json::{Map, Value};
 
 use super::Preset;
 use crate::contours::{ContourOptions, Detector};
-use crate::costs::{Cost, CostOptions, Weighting, WeightingOptions};
+use crate::costs::{Cost, CostOptions, WeightingOptions};
+use crate::declare::{Holds, OptionGroup, OptionSpec, Plan};
 use crate::error::{Result, bail};
 use crate::fusion::FusionOptions;
-use crate::hypotheses::{GraphOptions, HypothesisOptions, Kernel, Nodes, budget};
-use crate::options::{OptionGroup, OptionSpec};
+use crate::hypotheses::{GraphOptions, HypothesisOptions, budget};
 use crate::postprocess::{FitOptions, MergeOptions};
 use crate::preprocess::{ColourOptions, WorkingOptions};
+use crate::progress::Stage;
 
 macro_rules! composed {
     ($($field:ident: $group:ty,)+) => {
         /// A preset and a value for every option. Each value is checked when it is set.
+        ///
+        /// Each option has a typed getter and setter, and can be reached by its name too.
+        ///
+        /// ```
+        /// use cmmh::options::Kernel;
+        /// use cmmh::{Options, Preset};
+        ///
+        /// let mut options = Options::new(Preset::Paper);
+        /// options.set_kernel(Kernel::MeanShift)?.set_min_size(50)?;
+        /// options.set("detail", 0.7)?;
+        /// assert_eq!((options.min_size(), options.detail()), (50, 0.7));
+        /// assert!(options.set_detail(7.0).is_err());
+        /// # Ok::<(), cmmh::Error>(())
+        /// ```
         ///
         /// In JSON it is one flat object, such as `{ "preset": "paper", "minSize": 50 }`.
         #[derive(Clone, Debug, PartialEq)]
@@ -45,7 +60,23 @@ macro_rules! composed {
             fn set_if_known(&mut self, name: &str, value: &Value) -> Option<Result<()>> {
                 None$(.or_else(|| self.$field.set(name, value)))+
             }
+
+            fn uses_if_known(&self, name: &str, plan: Plan) -> Option<bool> {
+                None$(.or_else(|| self.$field.uses(name, plan)))+
+            }
+
+            /// The stages that have an option whose value differs in `other`.
+            pub(super) fn changed_stages(&self, other: &Self) -> impl Iterator<Item = Stage> {
+                let stages = [$((self.$field != other.$field).then_some(<$group>::SPECS[0].stage)),+];
+                stages.into_iter().flatten()
+            }
         }
+
+        $(impl Holds<$group> for Options {
+            fn group(&self) -> &$group {
+                &self.$field
+            }
+        })+
     };
 }
 
@@ -105,35 +136,19 @@ impl Options {
         Ok(options)
     }
 
-    /// Whether the result depends on the trained weights.
-    pub fn needs_weights(&self) -> bool {
-        self.contours.detector == Detector::Learned
-            || self.hypotheses.count > 1 && self.weighting.uses(Cost::Learned)
-    }
-
     /// Whether an option has any effect, given the others: `bandwidth` has none without mean shift.
     pub fn uses(&self, name: &str) -> bool {
-        let runs = |kernel| self.hypotheses.kernel == kernel;
-        let (fuses, contours) =
-            (self.hypotheses.count > 1, self.contours.detector != Detector::None);
-        match name {
-            "nodes" => self.hypotheses.nodes(Nodes::Pixels) == Nodes::Pixels,
-            "k" => runs(Kernel::Felzenszwalb),
-            // Mean shift merges its small segments across the lightest edges.
-            "colourWeight" => !runs(Kernel::Merge),
-            "contourWeight" => !runs(Kernel::Merge) && contours,
-            "detail" => fuses || self.merging.merge_below > 0.0,
-            "bandwidth" => runs(Kernel::MeanShift),
-            "threshold" | "linkage" => runs(Kernel::Merge),
-            "edgeWeight" | "stabilityWeight" | "learnedWeight" => {
-                fuses && self.weighting.weighting == Weighting::Manual
-            }
-            "literal" => {
-                fuses && (self.weighting.uses(Cost::Edge) || self.weighting.uses(Cost::Stability))
-            }
-            "spread" | "focus" | "weighting" | "median" | "lambda" | "sweeps" | "join" => fuses,
-            _ => self.get(name).is_some(),
-        }
+        let kernel = self.kernel().segmenter();
+        let weighs = |cost| self.weighting.weighs(cost);
+        let plan = Plan {
+            has_contours: self.contours() != Detector::None,
+            chooses_nodes: kernel.takes_pixels,
+            weighs_edges: kernel.weighs_edges,
+            fuses: self.hypotheses() > 1,
+            uses_paper_costs: weighs(Cost::Edge) || weighs(Cost::Stability),
+            merges_weak_borders: self.merge_below() > 0.0,
+        };
+        self.uses_if_known(name, plan).unwrap_or(false)
     }
 
     /// The width and height at which a picture of this size is segmented.
@@ -150,7 +165,7 @@ impl Options {
         let (columns, rows) = self.working_size((width, height));
         let segments = columns * rows / self.hypotheses.min_size as usize;
         let (atoms, layers) =
-            ((ATOMS_PER_SEGMENT * segments).min(columns * rows), self.hypotheses.count);
+            ((ATOMS_PER_SEGMENT * segments).min(columns * rows), self.hypotheses());
         let volume = budget::volume_bytes(atoms, layers as usize, segments);
         BYTES_PER_PIXEL * width as u64 * height as u64
             + BYTES_PER_WORKING_PIXEL * (columns * rows) as u64

@@ -3,16 +3,16 @@
 use super::Options;
 use crate::contours::Detector;
 use crate::costs::{Weighting, WeightingOptions};
+use crate::declare::choices;
 use crate::fusion::FusionOptions;
 use crate::hypotheses::{GraphOptions, HypothesisOptions, Kernel, Linkage, Nodes};
-use crate::options::choices;
 use crate::postprocess::MergeOptions;
 use crate::preprocess::{ColourOptions, ColourSpace};
 
 choices! {
     /// A named setting of every option.
     Preset {
-        /// The best segmentation that the framework gives.
+        /// The best segmentation that the method gives.
         Default = "default",
         /// The method of the paper and of its authors' program, with the learned contours.
         Paper = "paper",
@@ -38,7 +38,7 @@ impl Preset {
 fn paper() -> Options {
     let mut options = Options::default();
     options.colours =
-        ColourOptions { space: ColourSpace::StretchedLab, sigma: 0.0, smoothing: 900.0 };
+        ColourOptions { colour_space: ColourSpace::StretchedLab, sigma: 0.0, smoothing: 900.0 };
     options.graph = GraphOptions { nodes: Nodes::Pixels, colour_weight: 4.0, contour_weight: 50.0 };
     // The authors' κ runs from 2,401 to 16,651. They give no bandwidths; these were chosen on the
     // training split.
@@ -52,22 +52,22 @@ fn paper() -> Options {
     };
     options.weighting = WeightingOptions {
         weighting: Weighting::Crossed,
-        edge: 0.5,
-        stability: 0.5,
-        learned: 0.0,
+        edge_weight: 0.5,
+        stability_weight: 0.5,
+        learned_weight: 0.0,
         median: true,
         focus: 0.0,
         ..options.weighting
     };
     options.fusion = FusionOptions { lambda: 1e-4, sweeps: 10 };
-    options.merging = MergeOptions { join: true, slivers: true, merge_below: 0.0 };
+    options.merging = MergeOptions { join: true, merge_slivers: true, merge_below: 0.0 };
     options.fit.snap = false;
     options
 }
 
 fn untrained() -> Options {
     let mut options = Options::default();
-    options.contours.detector = Detector::Gradient;
+    options.contours.contours = Detector::Gradient;
     options.hypotheses = HypothesisOptions {
         linkage: Linkage::Colour,
         threshold: 0.21,
@@ -81,11 +81,11 @@ fn untrained() -> Options {
 
 fn felzenszwalb() -> Options {
     let mut options = paper();
-    options.colours = ColourOptions { space: ColourSpace::Rgb, sigma: 0.8, smoothing: 0.0 };
-    options.contours.detector = Detector::None;
+    options.colours = ColourOptions { colour_space: ColourSpace::Rgb, sigma: 0.8, smoothing: 0.0 };
+    options.contours.contours = Detector::None;
     options.graph = GraphOptions { nodes: Nodes::Pixels, colour_weight: 1.0, contour_weight: 0.0 };
     options.hypotheses =
-        HypothesisOptions { count: 1, k: 300.0, min_size: 50, ..options.hypotheses };
-    options.merging.slivers = false;
+        HypothesisOptions { hypotheses: 1, k: 300.0, min_size: 50, ..options.hypotheses };
+    options.merging.merge_slivers = false;
     options
 }

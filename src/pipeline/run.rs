@@ -63,7 +63,7 @@ impl Run<'_> {
 
     /// The colours before smoothing, in the space that `colourSpace` names.
     pub fn plain_colours(&mut self) -> Result<Plane<Colour>> {
-        Ok(preprocess::convert(&self.working()?.picture, self.session.options.colours.space))
+        Ok(preprocess::convert(&self.working()?.picture, self.session.options.colour_space()))
     }
 
     /// The colours after smoothing.
@@ -79,10 +79,14 @@ impl Run<'_> {
     /// The contour map.
     pub fn contours(&mut self) -> Result<Arc<Contours>> {
         return_cached!(self.session.cache.contours);
-        let (working, detector) = (self.working()?, self.session.options.contours.detector);
-        let supplied = self.session.supplied.as_deref();
-        let contours = self.stage(Stage::Contours, || {
-            contours::detect(&working, detector, supplied, self.progress)
+        let (working, session) = (self.working()?, &*self.session);
+        let contours = self.stage(Stage::Contours, || match session.options.contours() {
+            Detector::Learned => {
+                Contours::learned(&working.picture, session.model()?, self.progress)
+            }
+            Detector::Gradient => Ok(Contours::of_gradient(&working.picture)),
+            Detector::Supplied => Contours::supplied(session.supplied.as_deref(), &working),
+            Detector::None => Ok(Contours::none(&working.picture)),
         })?;
         Ok(self.keep(contours, |cache| &mut cache.contours))
     }
@@ -98,8 +102,8 @@ impl Run<'_> {
         return_cached!(self.session.cache.graph);
         let (colours, contours, options) =
             (self.colours()?, self.contours()?, self.session.options.graph_for_kernel());
-        let steered = options.contour_weight > 0.0
-            && self.session.options.contours.detector != Detector::None;
+        let steered =
+            options.contour_weight > 0.0 && self.session.options.contours() != Detector::None;
         let thin = (steered && options.nodes == Nodes::Pixels)
             .then(|| self.thin_contours())
             .transpose()?;
@@ -135,7 +139,9 @@ impl Run<'_> {
             Cost::Stability => {
                 self.stage(Stage::Costs, || Ok(costs::stability_cost(&volume, options)))
             }
-            Cost::Learned => self.stage(Stage::Costs, || costs::learned_cost(&volume)),
+            Cost::Learned => {
+                self.stage(Stage::Costs, || costs::learned_cost(&volume, self.session.model()?))
+            }
         }?;
         Ok(self.keep(term, |cache| &mut cache.terms[cost as usize]))
     }
@@ -145,8 +151,9 @@ impl Run<'_> {
         return_cached!(self.session.cache.data_term);
         let (volume, costs, weighting) =
             (self.volume()?, self.session.options.costs, self.session.options.weighting);
-        let terms =
-            Cost::ALL.iter().map(|&cost| weighting.uses(cost).then(|| self.cost(cost)).transpose());
+        let terms = Cost::ALL
+            .iter()
+            .map(|&cost| weighting.weighs(cost).then(|| self.cost(cost)).transpose());
         let terms: Vec<_> = terms.collect::<Result<_>>()?;
         let data = self
             .stage(Stage::Weighting, || Ok(costs::data_term(&volume, &terms, costs, weighting)))?;
@@ -257,7 +264,7 @@ impl Run<'_> {
 
     /// What the learned cost sees. It is for fitting that cost.
     pub fn features(&mut self) -> Result<Features> {
-        Ok(costs::features(&*self.volume()?))
+        costs::features(&*self.volume()?)
     }
 }
 

@@ -5,9 +5,10 @@ use std::sync::Arc;
 use super::{Options, Run};
 use crate::contours::{Contours, Detector, checked};
 use crate::costs::{DataTerm, Term};
-use crate::error::Result;
+use crate::error::{Result, bail};
 use crate::fusion::Fusion;
 use crate::hypotheses::{Graph, Volume};
+use crate::model::Model;
 use crate::postprocess::Regions;
 use crate::preprocess::Working;
 use crate::progress::{Progress, Stage};
@@ -52,33 +53,24 @@ impl Cache {
     }
 }
 
-/// Keeps glibc from giving a picture's working memory back to the system, only to fault it in again
-/// for the next: that takes a third of the time. It holds on to twice the largest block that it
-/// has seen freed (see `M_MMAP_THRESHOLD` in mallopt(3)), so we show it one. No page is touched.
-#[cfg(all(target_os = "linux", target_env = "gnu"))]
-fn keep_freed_memory() {
-    static ONCE: std::sync::Once = std::sync::Once::new();
-    ONCE.call_once(|| drop(std::hint::black_box(Vec::<u8>::with_capacity(24 << 20))));
-}
-
 /// One picture, open for segmenting. It keeps each stage's result until an option changes it.
 ///
 /// A clone shares what has been computed so far, and costs next to nothing.
 #[derive(Clone)]
 pub struct Session {
     pub(super) picture: Arc<Picture>,
+    pub(super) model: Option<Arc<Model>>,
     pub(super) supplied: Option<Arc<Plane<f32>>>,
     pub(super) options: Options,
     pub(super) cache: Cache,
 }
 
 impl Session {
-    /// Opens a picture. Nothing is computed yet.
+    /// Opens a picture, with the [built-in](Model::built_in) model. Nothing is computed yet.
     pub fn new(picture: impl Into<Arc<Picture>>) -> Self {
-        #[cfg(all(target_os = "linux", target_env = "gnu"))]
-        keep_freed_memory();
         Self {
             picture: picture.into(),
+            model: Model::built_in(),
             supplied: None,
             options: Options::default(),
             cache: Cache::default(),
@@ -90,10 +82,29 @@ impl Session {
         &self.picture
     }
 
+    /// Uses this model from now on. A stage asks for it only if the options need it.
+    pub fn set_model(&mut self, model: Arc<Model>) {
+        let old = self.model.replace(model.clone());
+        if old.is_some_and(|old| !Arc::ptr_eq(&old, &model)) {
+            self.cache.forget(Stage::Contours);
+        }
+    }
+
+    /// The model that a stage asks for.
+    pub(super) fn model(&self) -> Result<&Model> {
+        match &self.model {
+            Some(model) => Ok(model),
+            None => bail!(
+                Weights,
+                "these options need a model: give the session one, or use the preset `untrained`"
+            ),
+        }
+    }
+
     /// Gives the map that the option `contours: "supplied"` uses: of the picture's size, from 0 to 1.
     pub fn supply_contours(&mut self, map: Plane<f32>) -> Result<()> {
         self.supplied = Some(Arc::new(checked(map, self.picture.size())?));
-        if self.options.contours.detector == Detector::Supplied {
+        if self.options.contours() == Detector::Supplied {
             self.cache.forget(Stage::Contours);
         }
         Ok(())
@@ -101,23 +112,13 @@ impl Session {
 
     /// Takes new options, and gives access to every stage's result under them.
     pub fn run<'a>(&'a mut self, options: &Options, progress: Progress<'a>) -> Run<'a> {
-        let old = &self.options;
-        let changes = [
-            (Stage::Resize, old.working != options.working),
-            (Stage::Colours, old.colours != options.colours),
-            (Stage::Contours, old.contours != options.contours),
-            (Stage::Graph, old.graph_for_kernel() != options.graph_for_kernel()),
-            (Stage::Hypotheses, old.hypotheses != options.hypotheses),
-            (Stage::Costs, old.costs != options.costs),
-            (Stage::Weighting, old.weighting != options.weighting),
-            (Stage::Fusion, old.fusion != options.fusion),
-            (Stage::Merging, old.merging != options.merging),
-            (Stage::Labels, old.fit != options.fit),
-        ];
-        changes
-            .into_iter()
-            .filter(|change| change.1)
-            .for_each(|change| self.cache.forget(change.0));
+        for stage in self.options.changed_stages(options) {
+            self.cache.forget(stage);
+        }
+        // Another kernel may need another kind of graph.
+        if self.options.graph_for_kernel() != options.graph_for_kernel() {
+            self.cache.forget(Stage::Graph);
+        }
         self.options = options.clone();
         Run { session: self, progress }
     }

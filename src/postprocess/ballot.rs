@@ -1,8 +1,8 @@
 //! The vote of the working pixels around a full-size one (joint bilateral upsampling).
 //!
-//! The voters are the 5×5 square less its corners. They count the more, the nearer and the more
-//! alike in colour they are. Six vectors hold them: the first four columns of each row, and then
-//! the last column.
+//! The voters are the 5×5 square less its corners. A vote weighs more if the voter is nearer and
+//! more alike in colour. Six SIMD vectors hold the voters: five for the first four columns of each
+//! row, and one for the last column.
 
 use std::array::from_fn;
 
@@ -36,7 +36,7 @@ pub fn marked(row: &[bool]) -> impl Iterator<Item = usize> {
 /// Every working pixel, with the first and last columns repeated.
 pub struct Voters {
     labels: Plane<u32>,
-    /// The bytes of red, green, blue and trust.
+    /// Four bytes for each voter: red, green, blue and its *trust*, the weight of its vote.
     colours: Plane<u32>,
 }
 
@@ -78,7 +78,8 @@ impl Voters {
 pub struct Row<'a> {
     labels: [&'a [u32]; SIDE],
     colours: [&'a [u32]; SIDE],
-    /// Each voter's nearness, were it straight above or below the pixel. A corner has none.
+    /// The part of each voter's spatial weight that depends on its row alone. Corners get no
+    /// weight.
     nearness: [[f32; 4]; VECTORS],
 }
 

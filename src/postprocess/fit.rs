@@ -6,8 +6,8 @@ use fearless_simd::{Level, dispatch};
 
 use super::ballot::{Voters, marked};
 use super::number::numbered;
+use crate::declare::options;
 use crate::error::Result;
-use crate::options::options;
 use crate::preprocess::Working;
 use crate::progress::Progress;
 use crate::raster::{LabelMap, Picture, Plane, Rect};
@@ -17,7 +17,7 @@ options! {
     FitOptions for Labels {
         /// Whether borders move by a pixel or two to where the colour changes. They always do in a
         /// picture that is larger than the working size.
-        snap as "snap": bool = true;
+        snap "Snap borders to edges": bool = true;
     }
 }
 

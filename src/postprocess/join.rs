@@ -3,10 +3,11 @@
 use crate::hypotheses::Volume;
 use crate::regions::{Partition, UnionFind};
 
-/// Segments are one object if they differ by less than this share of their size…
+/// To be one object, two segments must differ by less than this share of their size.
 const SIZE_TOLERANCE: f32 = 0.1;
 
-/// …and by less than this in mean lightness (0–255). Both are from the authors' program.
+/// They must also differ by less than this in mean lightness (0–255). Both limits are from the
+/// authors' program.
 const LIGHTNESS_TOLERANCE: f32 = 3.0;
 
 /// Joins neighbours that chose the same segment and, if `across_layers`, nearly the same one.

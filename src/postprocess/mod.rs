@@ -7,26 +7,26 @@ mod number;
 
 pub use fit::{FitOptions, enlarged, fit};
 
+use crate::declare::options;
 use crate::hypotheses::{Linkage, Volume};
-use crate::options::options;
 use crate::regions::{Merger, Partition, distance};
 
-/// A sliver has fewer pixels than this for each one of a border…
+/// A region is a *sliver* if its area over its length of border is less than this.
 const SLIVER_WIDTH: u32 = 3;
 
-/// …and less than this many times the least size.
+/// A region of this many times `minSize` or more is never a sliver.
 const SLIVER_SIZES: u32 = 10;
 
 options! {
     MergeOptions for Merging {
         /// Whether to join the pieces of one object that were taken from different hypotheses.
-        join as "join": bool = true;
+        join "Join pieces of one object": bool = true => when |_, plan| plan.fuses;
         /// Whether a segment under three pixels wide counts as small. Contours that steer a kernel
         /// on pixels leave such slivers along themselves.
-        slivers as "mergeSlivers": bool = false;
+        merge_slivers "Merge slivers": bool = false;
         /// Finally merges neighbours whose border is weaker than this, by its contour and by how
         /// unlike they are.
-merge_below as "mergeBelow": f64 = 0.37, linear(0, 1);
+        merge_below "Merge across borders weaker than": f64 = 0.37, linear(0, 1);
     }
 }
 
@@ -51,7 +51,7 @@ pub fn regions(
 ) -> Regions {
     let chosen = join::pieces(volume, layers, false);
     let joined = if options.join { join::pieces(volume, layers, true) } else { chosen.clone() };
-    // From 1.4 times the option at the least detail, to nothing at the most.
+    // The limit is 1.4 times `mergeBelow` when `detail` is 0, and falls to 0 when `detail` is 1.
     let lean = 2.0 * detail - 1.0;
     let limit = (options.merge_below * (1.0 - lean * (0.7 + 0.3 * lean))) as f32;
     let mut merged = joined.clone();
@@ -83,8 +83,8 @@ fn without_small(
 ) -> Partition {
     let mut merger = Merger::new(volume.graph.contract(regions), |a, b, border| {
         let sliver = (SLIVER_WIDTH * border.length).min(SLIVER_SIZES * min_size);
-        let small =
-            a.size.min(b.size) < if options.slivers { min_size.max(sliver) } else { min_size };
+        let small = a.size.min(b.size)
+            < if options.merge_slivers { min_size.max(sliver) } else { min_size };
         if small { distance(a.mean_colour(), b.mean_colour()) } else { f32::INFINITY }
     });
     regions.then(&merger.merge_below(f32::INFINITY))
@@ -94,7 +94,8 @@ fn without_small(
 mod tests {
     use super::*;
 
-    const OPTIONS: MergeOptions = MergeOptions { join: true, slivers: false, merge_below: 0.0 };
+    const OPTIONS: MergeOptions =
+        MergeOptions { join: true, merge_slivers: false, merge_below: 0.0 };
 
     #[test]
     fn a_small_segment_joins_its_most_similar_neighbour() {
@@ -107,8 +108,10 @@ mod tests {
     fn a_long_sliver_is_merged_only_on_request() {
         let map = Vec::from_iter((0..90).map(|i| [1, 1, 1, 1, 2, 3, 3, 3, 3][i % 9]));
         let volume = Volume::of_greys(9, &[0.0; 90], &[&map]);
-        let count = |slivers| {
-            regions(&volume, &[0; 3], 5, 0.5, MergeOptions { slivers, ..OPTIONS }).merged.count
+        let count = |merge_slivers| {
+            regions(&volume, &[0; 3], 5, 0.5, MergeOptions { merge_slivers, ..OPTIONS })
+                .merged
+                .count
         };
         assert_eq!((count(false), count(true)), (3, 2));
     }

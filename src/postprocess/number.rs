@@ -5,10 +5,10 @@ use crate::regions::{Components, UnionFind};
 
 const TRANSPARENT: u32 = 0;
 
-/// A piece that broke off its segment is a crumb below this many working pixels…
+/// A *crumb* is a fragment that has broken off its segment, and has fewer working pixels than this.
 const CRUMB_AREA: f32 = 40.0;
 
-/// …or if it has fewer working pixels than this for each one of its border.
+/// A fragment is also a crumb if its area over its length of border is less than this.
 const CRUMB_WIDTH: f32 = 1.5;
 
 /// Numbers the regions from 1 in order of first appearance, and leaves 0 as it is. `zoom` is the

@@ -11,7 +11,7 @@ pub fn blur(colours: &Plane<Colour>, sigma: f32) -> Plane<Colour> {
     filter(colours, &Vec::from_iter(taps.iter().map(|tap| tap / total)), 1)
 }
 
-/// One step of a cascade: octaves 0, 1, 2 and 3 in turn reach σ of about 1, 2.2, 4.6 and 9.2.
+/// Blurs one octave further. Octaves 0, 1, 2 and 3 in turn reach σ of about 1, 2.2, 4.6 and 9.2.
 pub fn blur_octave(colours: &Plane<Colour>, octave: usize) -> Plane<Colour> {
     filter(colours, &[6.0 / 16.0, 4.0 / 16.0, 1.0 / 16.0], 1 << octave)
 }

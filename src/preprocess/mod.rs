@@ -9,8 +9,8 @@ pub use gaussian::blur_octave;
 pub use lab::{stress_chroma, to_lab};
 pub use working::{Working, WorkingOptions, over_grey, working_picture};
 
+use crate::declare::{choices, options};
 use crate::error::Result;
-use crate::options::{choices, options};
 use crate::progress::Progress;
 use crate::raster::{Colour, Picture, Plane};
 
@@ -29,11 +29,11 @@ choices! {
 options! {
     ColourOptions for Colours {
         /// The channels in which colours are compared.
-        space as "colourSpace": ColourSpace = ColourSpace::Lab;
+        colour_space "Colour space": ColourSpace = ColourSpace::Lab;
         /// Gaussian blur before segmenting, in pixels: Felzenszwalb's σ.
-        sigma as "sigma": f64 = 0.0, linear(0, 4);
+        sigma "Blur σ": f64 = 0.0, linear(0, 4);
         /// Strength of the edge-preserving smoother: Min's λ. 0 turns it off.
-        smoothing as "smoothing": f64 = 0.0, linear(0, 5000);
+        smoothing "Smoothing": f64 = 0.0, linear(0, 5000);
     }
 }
 
@@ -52,7 +52,7 @@ pub fn colours(
     options: ColourOptions,
     progress: Progress,
 ) -> Result<Plane<Colour>> {
-    let mut colours = convert(picture, options.space);
+    let mut colours = convert(picture, options.colour_space);
     if options.sigma > 0.0 {
         colours = gaussian::blur(&colours, options.sigma as f32);
     }

@@ -12,7 +12,7 @@ const SIGMA: f32 = 2.55;
 const ITERATIONS: i32 = 4;
 const ATTENUATION: f32 = 4.0;
 
-/// Columns solved side by side, which hides the wait for each one's division.
+/// How many columns are solved together, so that their slow divisions overlap in the processor.
 const BUNDLE: usize = 8;
 
 /// Smooths colours, but not across steps in the picture's grey.
@@ -41,7 +41,7 @@ pub fn smooth(
 
 /// λ times the weight between neighbours, for each step in grey.
 fn ties(lambda: f32) -> [f32; 256] {
-    // Weights too small to matter become 0, or they would breed subnormal numbers, which are slow.
+    // Weights too small to matter become 0. They would lead to subnormal floats, which are slow.
     from_fn(|step| if step < 48 { lambda * libm::expf(-(step as f32) / SIGMA) } else { 0.0 })
 }
 

@@ -4,15 +4,15 @@ use std::sync::Arc;
 
 use fast_image_resize::FilterType;
 
+use crate::declare::options;
 use crate::error::Result;
-use crate::options::options;
 use crate::raster::{Picture, Rect};
 
 options! {
     WorkingOptions for Resize {
         /// A larger picture is shrunk to about this many pixels before it is segmented. Raise it
         /// to find small things in aerial and microscope images. No picture is enlarged.
-        pixels as "workingPixels": u32 = 154_401, log(1_000, 16_777_216);
+        working_pixels "Working pixels": u32 = 154_401, log(1_000, 16_777_216);
     }
 }
 
@@ -25,7 +25,7 @@ pub fn over_grey([r, g, b, alpha]: [u8; 4]) -> [u8; 4] {
 
 impl WorkingOptions {
     pub fn size_of(self, (width, height): (usize, usize)) -> (usize, usize) {
-        let pixels = self.pixels as usize;
+        let pixels = self.working_pixels as usize;
         let scale = (pixels as f64 / (width * height) as f64).sqrt().min(1.0);
         let shrunk = |side: usize| ((side as f64 * scale).round() as usize).clamp(1, pixels);
         (shrunk(width), shrunk(height))

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 /// A rectangle of pixels.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct Rect {
     /// The leftmost column.
     pub x: u32,

@@ -21,10 +21,23 @@ pub fn runs(row: &[u32]) -> impl Iterator<Item = (Range<usize>, u32)> {
     })
 }
 
+/// A stretch of one value in a row. It starts where the one before it ends.
 #[derive(Clone, Copy)]
-struct Run {
-    end: u32,
-    value: u32,
+pub struct Run {
+    pub end: u32,
+    pub value: u32,
+}
+
+/// The runs in each row of the map whose rows `fill(y, row)` writes. The map is never held whole.
+pub fn row_runs(
+    (width, height): (usize, usize),
+    fill: &(dyn Fn(usize, &mut [u32]) + Sync),
+) -> Vec<Vec<Run>> {
+    let runs_of = |row: &mut Vec<u32>, y| {
+        fill(y, row);
+        Vec::from_iter(runs(row).map(|(span, value)| Run { end: span.end as u32, value }))
+    };
+    (0..height).into_par_iter().with_min_len(16).map_init(|| vec![0; width], runs_of).collect()
 }
 
 /// One 4-connected piece of one value.
@@ -45,17 +58,13 @@ pub struct Components {
 }
 
 impl Components {
-    /// Of the map whose rows `fill(y, row)` writes. The map itself is never held.
+    /// Labels the connected components of the map whose rows `fill(y, row)` writes, without ever
+    /// storing that map.
     pub fn of_rows(
         (width, height): (usize, usize),
         fill: &(dyn Fn(usize, &mut [u32]) + Sync),
     ) -> Self {
-        let runs_of = |row: &mut Vec<u32>, y| {
-            fill(y, row);
-            Vec::from_iter(runs(row).map(|(span, value)| Run { end: span.end as u32, value }))
-        };
-        let rows = (0..height).into_par_iter().with_min_len(16);
-        let rows: Vec<_> = rows.map_init(|| vec![0; width], runs_of).collect();
+        let rows = row_runs((width, height), fill);
         let mut all =
             Self { width, runs: vec![], rows: vec![], piece_of_run: vec![], pieces: vec![] };
         for row in rows {

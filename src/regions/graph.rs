@@ -4,14 +4,9 @@ use std::array::from_fn;
 
 use rustc_hash::FxHashMap;
 
+use super::embedding::{Embedding, EmbeddingPoint, MOST_DIMENSIONS};
 use super::{Partition, runs};
 use crate::raster::{Colour, Plane};
-
-/// Dimensions of an [`Embedding`].
-pub const EMBEDDING: usize = 16;
-
-/// A point for every eighth pixel of every eighth row. Points of one object lie close together.
-pub type Embedding = Plane<[f32; EMBEDDING]>;
 
 /// The maps that regions are measured on.
 #[derive(Clone, Copy)]
@@ -31,7 +26,7 @@ pub struct Region {
     pub colour: Colour,
     pub colour_squares: Colour,
     pub place: [f32; 2],
-    pub embedding: [f32; EMBEDDING],
+    pub embedding: EmbeddingPoint,
     pub embedding_squares: f32,
 }
 
@@ -57,7 +52,7 @@ impl Region {
         add(&mut self.embedding, other.embedding);
     }
 
-    /// One of this region's sums, for each pixel.
+    /// One of this region's sums, divided by its area.
     pub fn mean<const N: usize>(&self, sums: [f32; N]) -> [f32; N] {
         let share = 1.0 / self.size as f32;
         sums.map(|sum| sum * share)
@@ -77,7 +72,7 @@ impl Region {
         self.embedding_squares > 0.0
     }
 
-    pub fn mean_embedding(&self) -> [f32; EMBEDDING] {
+    pub fn mean_embedding(&self) -> EmbeddingPoint {
         self.mean(self.embedding)
     }
 }
@@ -149,7 +144,7 @@ impl RegionGraph {
         Self { regions: self.sum_regions(partition), borders: borders.list }
     }
 
-    /// The regions alone of [`contract`](Self::contract).
+    /// The regions that [`contract`](Self::contract) would give, without their borders.
     pub fn sum_regions(&self, partition: &Partition) -> Vec<Region> {
         let mut regions = vec![Region::default(); partition.count];
         for (region, &part) in self.regions.iter().zip(&partition.parts) {
@@ -164,8 +159,8 @@ fn measure_regions(map: &Plane<u32>, count: usize, evidence: Evidence) -> Vec<Re
     let mut regions = vec![Region::default(); count];
     for (y, row) in map.rows().enumerate() {
         let (colours, contours) = (evidence.colours.row(y), evidence.contours.row(y));
-        let points =
-            evidence.embedding.map(|plane| plane.row(((y + 4) / 8).min(plane.height() - 1)));
+        // Every second point is enough for a mean.
+        let points = evidence.embedding.map(|map| (map.along(y), 2 * map.stride()));
         let frame_sides = u32::from(y == 0) + u32::from(y == height - 1);
         for (span, label) in runs(row) {
             let (size, middle) = (span.len() as u32, (span.start + span.end - 1) as f32 / 2.0);
@@ -182,13 +177,14 @@ fn measure_regions(map: &Plane<u32>, count: usize, evidence: Evidence) -> Vec<Re
                 add(&mut run.colour_squares, colour.map(|c| c * c));
                 run.contour += contour;
             }
-            if let Some(points) = points {
-                for start in span.clone().step_by(16) {
-                    let length = (span.end - start).min(16);
-                    let point = points[((start + length / 2 + 4) / 8).min(points.len() - 1)];
+            if let Some((point_at, step)) = &points {
+                for start in span.clone().step_by(*step) {
+                    let length = (span.end - start).min(*step);
+                    let point = point_at(start + length / 2);
                     add(&mut run.embedding, point.map(|v| v * length as f32));
-                    let squares: [f32; 4] =
-                        from_fn(|i| (0..4).map(|j| point[4 * j + i].powi(2)).sum());
+                    let squares: [f32; 4] = from_fn(|i| {
+                        (0..MOST_DIMENSIONS / 4).map(|j| point[4 * j + i].powi(2)).sum()
+                    });
                     run.embedding_squares += squares.iter().sum::<f32>() * length as f32;
                 }
             }
@@ -203,7 +199,7 @@ fn measure_borders(map: &Plane<u32>, count: usize, contours: &Plane<f32>) -> Vec
     let mut borders = Borders::default();
     borders.places.reserve(3 * count);
     for (y, (row, strengths)) in map.rows().zip(contours.rows()).enumerate() {
-        // Beneath the last row, the row itself stands in: it has no border with itself.
+        // The last row is compared with itself, which finds no borders and needs no special case.
         let next = (y + 1).min(map.height() - 1);
         let (below, strengths_below) = (map.row(next), contours.row(next));
         for (span, label) in runs(row) {

@@ -21,7 +21,8 @@ pub struct Merger<Score> {
     /// A border that is gone has length 0.
     borders: Vec<Border>,
     incident: Vec<Vec<u32>>,
-    /// A score's bits above a border's index, which breaks ties.
+    /// A min-heap of keys. The high bits of a key are a score, and the low bits are the border's
+    /// index, which breaks ties.
     queue: BinaryHeap<Reverse<u64>>,
     /// Each border's current entry in the queue; its others are stale.
     entries: Vec<u64>,

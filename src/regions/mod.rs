@@ -1,11 +1,13 @@
 //! Connected regions, the graph of their borders, and merging on it.
 
 mod components;
+mod embedding;
 mod graph;
 mod merger;
 mod union_find;
 
-pub use components::{Components, connected, runs};
-pub use graph::{Border, EMBEDDING, Embedding, Evidence, Region, RegionGraph, add, distance};
+pub use components::{Components, connected, row_runs, runs};
+pub use embedding::{Embedding, MOST_DIMENSIONS};
+pub use graph::{Border, Evidence, Region, RegionGraph, add, distance};
 pub use merger::Merger;
 pub use union_find::{Partition, UnionFind};

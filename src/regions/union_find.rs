@@ -61,7 +61,7 @@ impl UnionFind {
         Self { parents: (0..items as u32).collect() }
     }
 
-    /// An item of the same set, and most often its root. It takes no branch.
+    /// An item's ancestor, which is usually its root. Unlike a full search, this is branch-free.
     #[inline]
     pub fn climb(&mut self, item: u32) -> u32 {
         let above = self.parents[self.parents[item as usize] as usize];
@@ -86,7 +86,7 @@ impl UnionFind {
         root
     }
 
-    /// Hangs one root under another.
+    /// Makes one root the child of another.
     #[inline]
     pub fn attach(&mut self, child: u32, root: u32) {
         self.parents[child as usize] = root;

@@ -1,4 +1,4 @@
-//! Label files: reading them, and finding those that belong to a picture.
+//! Label files: finding those that belong to a picture. [`LabelMap::decode`] reads one.
 
 mod folder;
 mod names;
@@ -38,8 +38,14 @@ impl LabelMap {
         let picture_is_flat = || Picture::decode(picture).is_ok_and(|pixels| is_flat(&pixels));
         Picture::dimensions(picture) == Ok(labels.size())
             && is_flat(&labels)
-            && (png::has_one_channel(file) && !png::has_one_channel(picture) || !picture_is_flat())
+            && (!picture_is_flat() || is_grey_or_indexed(file) && !is_grey_or_indexed(picture))
     }
+}
+
+/// A canvas saves even a grey map as RGBA, so the pixels count as well as the header.
+fn is_grey_or_indexed(file: &[u8]) -> bool {
+    let is_grey = |picture: Picture| picture.iter().all(|&[r, g, b, _]| r == g && g == b);
+    png::has_one_channel(file) || Picture::decode(file).is_ok_and(is_grey)
 }
 
 /// Whether most pixels repeat the one before, and many runs of one value are longer than noise

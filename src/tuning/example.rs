@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use crate::error::Result;
 use crate::metrics::{Truth, check_same_size};
+use crate::model::Model;
 use crate::pipeline::{Options, Session};
 use crate::progress::Progress;
 use crate::raster::{LabelMap, Picture};
@@ -16,13 +17,14 @@ const LARGEST_WORKING_SIZE: u32 = 1 << 24;
 pub struct Example {
     picture: Arc<Picture>,
     truth: Arc<Truth>,
+    model: Option<Arc<Model>>,
 }
 
 impl Example {
     /// Pairs a picture with one or more label maps of its size.
     ///
-    /// Both are kept at the working size of `options`, where all that the options decide is
-    /// decided. So a large picture takes no more memory or time to tune on than a small one.
+    /// Both are shrunk to the working size of `options`, since that is where options have their
+    /// effect. So a large picture takes no more memory or time to tune on than a small one.
     pub fn new(
         picture: impl Into<Arc<Picture>>,
         humans: &[LabelMap],
@@ -36,17 +38,29 @@ impl Example {
     /// The same, with labels that are already prepared: for example, [ignoring](Truth::ignoring) one.
     pub fn with_truth(
         picture: impl Into<Arc<Picture>>,
-        truth: Truth,
+        truth: impl Into<Arc<Truth>>,
         options: &Options,
     ) -> Result<Self> {
-        let picture = picture.into();
+        let (picture, truth) = (picture.into(), truth.into());
         check_same_size(truth.size(), picture.size())?;
         let working = Session::new(picture.clone()).run(options, Progress::default()).working()?;
         if working.picture.size() == picture.size() {
-            return Ok(Self { picture, truth: truth.into() });
+            return Ok(Self { picture, truth, model: None });
         }
         let truth = truth.resized(working.covers, working.picture.size())?.into();
-        Ok(Self { picture: working.picture.clone(), truth })
+        Ok(Self { picture: working.picture.clone(), truth, model: None })
+    }
+
+    /// Segments with this model from now on, in place of the built-in one.
+    pub fn set_model(&mut self, model: Arc<Model>) {
+        self.model = Some(model);
+    }
+
+    /// A new session on the picture.
+    pub(super) fn session(&self) -> Session {
+        let mut session = Session::new(self.picture.clone());
+        self.model.iter().for_each(|model| session.set_model(model.clone()));
+        session
     }
 
     /// The picture, at the working size.
@@ -61,7 +75,7 @@ impl Example {
 
     /// Segments the picture. It is not shrunk again, whatever the options' working size.
     pub fn segment(&self, options: &Options, progress: Progress) -> Result<Arc<LabelMap>> {
-        self.segment_in(&mut Session::new(self.picture.clone()), options, progress)
+        self.segment_in(&mut self.session(), options, progress)
     }
 
     /// The same, sharing stages with the earlier calls on a session of this picture.
@@ -73,7 +87,7 @@ impl Example {
     ) -> Result<Arc<LabelMap>> {
         // Rounding can leave a shrunk picture a few pixels over the size that it was shrunk to.
         let mut options = options.clone();
-        options.set("workingPixels", LARGEST_WORKING_SIZE)?;
+        options.set_working_pixels(LARGEST_WORKING_SIZE)?;
         session.run(&options, progress).labels()
     }
 }

@@ -2,7 +2,6 @@
 
 mod example;
 mod objective;
-mod parameter_file;
 mod scenes;
 mod scoreboard;
 mod search;

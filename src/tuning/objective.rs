@@ -1,8 +1,8 @@
 //! What a search optimises.
 
+use crate::declare::choices;
 use crate::error::Result;
 use crate::metrics::{Metric, Truth};
-use crate::options::choices;
 use crate::raster::LabelMap;
 
 choices! {

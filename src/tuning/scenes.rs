@@ -6,8 +6,8 @@ use fastrand::Rng;
 use libm::{cos, sin};
 
 use super::space::{gaussian, index};
+use crate::declare::choices;
 use crate::error::Result;
-use crate::options::choices;
 use crate::raster::{LabelMap, Picture, Plane};
 
 const WIDTH: usize = 240;

@@ -9,12 +9,12 @@ use rayon::prelude::*;
 use super::{Example, Objective};
 use crate::error::{Result, bail};
 use crate::metrics::mean;
-use crate::pipeline::{Options, Session};
+use crate::pipeline::Options;
 use crate::progress::Progress;
 
 /// A set of examples, and every score that has been found on them.
 pub struct Scoreboard {
-    examples: Vec<Example>,
+    pub(super) examples: Vec<Example>,
     objective: Objective,
     /// By the options' [`key`], and then by example.
     scores: BTreeMap<String, Vec<OnceLock<f64>>>,
@@ -33,7 +33,7 @@ impl Scoreboard {
 
     /// Each candidate's mean score.
     ///
-    /// A thread takes one picture through all the candidates in one [`Session`], in an order that
+    /// A thread takes one picture through all the candidates in one session, in an order that
     /// lets them share its early stages. So there are never more sessions than threads.
     ///
     /// After each picture, `proceed` hears what share of the work has been done. If it returns
@@ -63,7 +63,7 @@ impl Scoreboard {
 
         jobs.into_iter().par_bridge().try_for_each(|(e, rows)| {
             let example = &self.examples[e];
-            let mut session = Session::new(example.picture().clone());
+            let mut session = example.session();
             for (candidate, scores) in rows.iter().filter(|(_, scores)| scores[e].get().is_none()) {
                 let labels = example.segment_in(&mut session, candidate, progress)?;
                 let score = self.objective.score(example.truth(), &labels)?;

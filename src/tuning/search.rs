@@ -40,7 +40,8 @@ impl Search {
         let mut random = self.random.clone();
         let mut new = Vec::new();
         for vector in self.offspring(&mut random) {
-            // One that was scored before is in the population, or has lost to all that are.
+            // A vector that was scored before need not enter again: it is in the population, or is
+            // worse than all that are.
             if !new.contains(&vector) && self.scored.iter().all(|old| old.vector != vector) {
                 new.push(vector);
             }

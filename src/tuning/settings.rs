@@ -1,15 +1,16 @@
 //! How a search runs.
 
-use serde_json::{Map, Value};
+use serde::Deserialize;
 
 use super::Objective;
 use super::space::Space;
 use crate::error::{Result, bail};
-use crate::options::OptionValue;
 use crate::pipeline::Options;
 
 /// The settings of a search. The defaults are the paper's.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(default, deny_unknown_fields)]
 pub struct TuningSettings {
     /// What to optimise.
     pub objective: Objective,
@@ -45,31 +46,6 @@ impl Default for TuningSettings {
 }
 
 impl TuningSettings {
-    /// Reads any of the fields from a JSON object. An error names the key.
-    pub fn from_json(object: &Map<String, Value>) -> Result<Self> {
-        let mut settings = Self::default();
-        for (name, value) in object {
-            let number = || value.as_f64();
-            let whole = || number().filter(|&n| n == f64::from(n as u32)).map(|n| n as u32);
-            let names = || value.as_array()?.iter().map(|n| Some(n.as_str()?.into())).collect();
-            let read = match name.as_str() {
-                "objective" => Objective::from_json(value).map(|v| settings.objective = v),
-                "vary" => Option::map(names(), |v| settings.vary = v),
-                "population" => whole().map(|v| settings.population = v),
-                "crossover" => number().map(|v| settings.crossover = v),
-                "mutation" => number().map(|v| settings.mutation = v),
-                "generations" => whole().map(|v| settings.generations = v),
-                "target" => number().map(|v| settings.target = Some(v)),
-                "seed" => whole().map(|v| settings.seed = v),
-                _ => bail!(BadOption, "unknown tuning setting `{name}`"),
-            };
-            if read.is_none() {
-                bail!(BadOption, "the tuning setting `{name}` cannot be {value}");
-            }
-        }
-        Ok(settings)
-    }
-
     /// Fails if a search from `baseline` could not run with these settings.
     pub fn check(&self, baseline: &Options) -> Result<()> {
         self.space(baseline.clone()).map(drop)
@@ -97,8 +73,8 @@ impl Options {
     /// The options that a search from these varies unless it is told otherwise: σ, k and min for
     /// plain Felzenszwalb, and those that set the scale of the result for the full pipeline.
     pub fn usually_tuned(&self) -> Vec<&'static str> {
-        let is_plain = !self.uses("spread");
-        let of_kernel = ["k", "bandwidth", "threshold", "minSize"];
+        let is_plain = self.hypotheses() == 1;
+        let of_kernel = [self.kernel().segmenter().finest.name, "minSize"];
         let others: &[_] = if is_plain { &["sigma"] } else { &["detail", "spread", "mergeBelow"] };
         others.iter().copied().chain(of_kernel).filter(|name| self.uses(name)).collect()
     }

@@ -3,8 +3,8 @@
 use fastrand::Rng;
 use serde_json::Value;
 
+use crate::declare::{OptionKind, OptionSpec};
 use crate::error::{Result, bail};
-use crate::options::{OptionKind, OptionSpec};
 use crate::pipeline::Options;
 use crate::progress::Stage;
 

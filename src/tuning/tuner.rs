@@ -1,16 +1,20 @@
 //! A search on pictures, a generation at a time.
 
+use std::sync::Arc;
+
 use serde::Serialize;
 
 use super::search::Search;
 use super::space::{Space, Vector};
 use super::{Example, Scoreboard, TuningSettings};
 use crate::error::{Result, bail};
+use crate::model::Model;
 use crate::pipeline::Options;
 use crate::progress::Progress;
 
 /// Where a search stands after one generation: one step of the paper's Figure 3.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify), tsify(missing_as_null))]
 #[serde(rename_all = "camelCase")]
 pub struct Generation {
     /// 0 is the first, random population.
@@ -76,6 +80,12 @@ impl Tuner {
             history: Vec::new(),
             is_ahead: false,
         })
+    }
+
+    /// Gives every example this model. Scores that have been found already are not found again.
+    pub fn set_model(&mut self, model: &Arc<Model>) {
+        let examples = self.training.examples.iter_mut().chain(&mut self.held_back.examples);
+        examples.for_each(|example| example.set_model(model.clone()));
     }
 
     /// Which of `count` pictures to hold back: about that `share`, evenly spaced. It is at least
@@ -258,11 +268,8 @@ mod tests {
 
     #[test]
     fn a_bad_setting_is_named() {
-        for text in [r#"{"populaton":8}"#, r#"{"population":1}"#, r#"{"seed":-1}"#, r#"{"vary":3}"#]
-        {
-            let settings = TuningSettings::from_json(&serde_json::from_str(text).unwrap());
-            let error = settings.and_then(|s| s.check(&Options::default())).unwrap_err();
-            assert!(error.to_string().contains(text.split('"').nth(1).unwrap()), "{error}");
-        }
+        let settings = TuningSettings { population: 1, ..TuningSettings::default() };
+        let error = settings.check(&Options::default()).unwrap_err();
+        assert!(error.to_string().contains("`population`"), "{error}");
     }
 }

@@ -1,21 +1,106 @@
 //! A workspace. www/lib/editing.ts documents each edit.
 
-use std::sync::Arc;
-
-use js_sys::Array;
-use rustc_hash::FxHashMap;
+use serde::Deserialize;
+use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
-use super::convert::{from_js, object, segmentation, to_js};
+use super::convert::{Whole, read, typed, whole};
+use super::options::JsOptions;
+use super::results::Regions;
 use super::session::WasmSession;
-use crate::editing::{
-    ChoicesCache, Class, Mask, Point, SAVED_VERSION, SavedWork, Sheet, Workspace,
-};
+use crate::editing::watcher::{Update, Watcher};
+use crate::editing::{ChoicesCache, Mode, Point, SavedWork, Tool, Workspace};
 use crate::error::bail;
 use crate::{Picture, Result};
 
-/// A sheet, and whether it could grow and shrink, as the page last heard of it.
-type Reported = (Arc<Sheet>, [bool; 2]);
+#[wasm_bindgen(typescript_custom_section)]
+const POINT: &str = "/** It may be fractional, and may lie outside the picture. */
+export type Point = readonly [x: number, y: number];";
+
+/// A way of pointing at segments.
+#[derive(Deserialize, Tsify)]
+pub struct Gesture {
+    /// - `click` takes the segment under each point.
+    /// - `stroke` takes the segments that a line through the points crosses. Where one of them holds
+    ///   an earlier click or stroke of the opposite mode, it is split along a finer hypothesis.
+    /// - `lasso` takes the segments that lie within the loop of the points.
+    tool: Tool,
+    #[tsify(type = "readonly Point[]")]
+    points: Vec<Point>,
+}
+
+/// A line painted with a round brush, whatever the segments. One point makes a dot.
+#[derive(Deserialize, Tsify)]
+pub struct BrushStroke {
+    #[tsify(type = "readonly Point[]")]
+    points: Vec<Point>,
+    radius: f64,
+}
+
+/// An edit that needs no picture's pixels.
+#[derive(Deserialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+#[tsify(missing_as_null)]
+pub enum Edit {
+    RemovePicture {
+        picture: u32,
+    },
+    Grow {
+        picture: u32,
+    },
+    Shrink {
+        picture: u32,
+    },
+    Brush {
+        picture: u32,
+        stroke: BrushStroke,
+        mode: Mode,
+    },
+    Invert {
+        picture: u32,
+    },
+    Clear {
+        picture: u32,
+    },
+    Keep {
+        picture: u32,
+        class: Option<u32>,
+    },
+    SelectObject {
+        object: u32,
+        mode: Mode,
+    },
+    Correct {
+        object: u32,
+    },
+    Reshape {
+        object: u32,
+    },
+    Classify {
+        object: u32,
+        class: Option<u32>,
+    },
+    RemoveObject {
+        object: u32,
+    },
+    AddClass {
+        name: String,
+    },
+    RenameClass {
+        class: u32,
+        name: String,
+    },
+    RecolourClass {
+        class: u32,
+        #[tsify(type = "readonly [number, number, number]")]
+        colour: [u8; 3],
+    },
+    RemoveClass {
+        class: u32,
+    },
+    Undo,
+    Redo,
+}
 
 /// A workspace, and what the page knows of it.
 #[wasm_bindgen]
@@ -23,11 +108,9 @@ type Reported = (Arc<Sheet>, [bool; 2]);
 pub struct WasmWorkspace {
     pub(super) workspace: Workspace,
     choices: ChoicesCache,
-    reported_sheets: FxHashMap<u32, Reported>,
-    reported_classes: Vec<Class>,
+    watcher: Watcher,
 }
 
-#[allow(missing_docs, reason = "www/lib/editing.ts documents each")]
 #[wasm_bindgen]
 impl WasmWorkspace {
     #[wasm_bindgen(constructor)]
@@ -36,34 +119,30 @@ impl WasmWorkspace {
         Ok(Self { workspace: restored.unwrap_or_default(), ..Self::default() })
     }
 
-    /// Makes one of the edits that need no picture, and gives what it returns.
-    pub fn edit(&mut self, name: &str, args: &Array) -> Result<Option<u32>> {
+    /// Makes an edit, and gives the id that it returns, if any.
+    pub fn edit(&mut self, edit: Ts<Edit>) -> Result<Option<u32>> {
         let work = &mut self.workspace;
-        let id = || from_js::<u32>(args.get(0));
-        let class = || from_js::<Option<u32>>(args.get(1));
-        let text = |at| from_js::<String>(args.get(at));
-        match name {
-            "keep" => return work.keep(id()?, class()?).map(Some),
-            "addClass" => return work.add_class(&text(0)?).map(Some),
-            "undo" => return Ok(work.undo()),
-            "redo" => return Ok(work.redo()),
-            "removePicture" => work.remove_picture(id()?),
-            "grow" => work.grow(id()?),
-            "shrink" => work.shrink(id()?),
-            "brush" => {
-                let points: Vec<Point> = from_js(args.get(1))?;
-                work.brush(id()?, &points, from_js(args.get(2))?, from_js(args.get(3))?)
+        match read(edit)? {
+            Edit::Keep { picture, class } => return work.keep(picture, class).map(Some),
+            Edit::AddClass { name } => return work.add_class(&name).map(Some),
+            Edit::Undo => return Ok(work.undo()),
+            Edit::Redo => return Ok(work.redo()),
+            Edit::RemovePicture { picture } => work.remove_picture(picture),
+            Edit::Grow { picture } => work.grow(picture),
+            Edit::Shrink { picture } => work.shrink(picture),
+            Edit::Brush { picture, stroke, mode } => {
+                work.brush(picture, &stroke.points, stroke.radius, mode)
             }
-            "invert" => work.invert(id()?),
-            "clear" => work.clear(id()?),
-            "selectObject" => work.select_object(id()?, from_js(args.get(1))?),
-            "reshape" => work.reshape(id()?),
-            "classify" => work.classify(id()?, class()?),
-            "removeObject" => work.remove_object(id()?),
-            "renameClass" => work.rename_class(id()?, &text(1)?),
-            "recolourClass" => work.recolour_class(id()?, from_js(args.get(1))?),
-            "removeClass" => work.remove_class(id()?),
-            _ => bail!(BadInput, "there is no edit {name}"),
+            Edit::Invert { picture } => work.invert(picture),
+            Edit::Clear { picture } => work.clear(picture),
+            Edit::SelectObject { object, mode } => work.select_object(object, mode),
+            Edit::Correct { object } => work.correct(object),
+            Edit::Reshape { object } => work.reshape(object),
+            Edit::Classify { object, class } => work.classify(object, class),
+            Edit::RemoveObject { object } => work.remove_object(object),
+            Edit::RenameClass { class, name } => work.rename_class(class, &name),
+            Edit::RecolourClass { class, colour } => work.recolour_class(class, colour),
+            Edit::RemoveClass { class } => work.remove_class(class),
         }
         .map(|()| None)
     }
@@ -78,26 +157,30 @@ impl WasmWorkspace {
         self.workspace.add_picture(name, (width, height))
     }
 
-    pub fn merge(&mut self, other: WasmWorkspace) -> Result<Vec<u32>> {
-        self.workspace.merge(&other.workspace)
+    /// `same` holds pairs of ids, one pair after another.
+    pub fn merge(&mut self, other: WasmWorkspace, same: &[u32]) -> Result<Vec<u32>> {
+        self.workspace.merge_matching(&other.workspace, same.as_chunks().0)
+    }
+
+    pub fn sync(&mut self, later: WasmWorkspace, unchanged: &[u32]) {
+        self.workspace.sync(later.workspace, unchanged);
     }
 
     pub fn select(
         &mut self,
         session: &mut WasmSession,
-        options: &JsValue,
-        picture: JsValue,
-        tool: JsValue,
-        points: JsValue,
-        mode: JsValue,
+        options: &JsOptions,
+        picture: &Whole,
+        gesture: Ts<Gesture>,
+        mode: Ts<Mode>,
     ) -> Result<()> {
-        let (picture, tool, mode) = (from_js(picture)?, from_js(tool)?, from_js(mode)?);
-        let points: Vec<Point> = from_js(points)?;
+        let (picture, Gesture { tool, points }, mode) =
+            (whole(picture, "picture")?, read(gesture)?, read(mode)?);
         let Self { workspace, choices, .. } = self;
         session.run(options, |run| workspace.select(picture, choices.of(run)?, tool, &points, mode))
     }
 
-    pub fn prepare(&mut self, session: &mut WasmSession, options: &JsValue) -> Result<()> {
+    pub fn prepare(&mut self, session: &mut WasmSession, options: &JsOptions) -> Result<()> {
         session.run(options, |run| self.choices.of(run).map(drop))
     }
 
@@ -105,44 +188,20 @@ impl WasmWorkspace {
     pub fn corrected_labels(
         &self,
         session: &mut WasmSession,
-        options: &JsValue,
-        picture: JsValue,
-    ) -> Result<JsValue> {
-        let sheet = self.workspace.sheet(from_js(picture)?)?;
-        Ok(segmentation(&session.run(options, |run| sheet.corrected(&*run.labels()?))?))
+        options: &JsOptions,
+        picture: &Whole,
+    ) -> Result<Ts<Regions>> {
+        let annotations = self.workspace.annotations(whole(picture, "picture")?)?;
+        typed(&Regions::new(&session.run(options, |run| annotations.corrected(&*run.labels()?))?))
     }
 
     /// The pictures' ids, in order.
     pub fn order(&self) -> Vec<u32> {
-        self.workspace.sheets().map(|sheet| sheet.id()).collect()
+        self.workspace.all_annotations().map(|annotations| annotations.id()).collect()
     }
 
-    /// What has changed since the last call: an `Update` of www/lib/editing-state.ts.
-    pub fn update(&mut self) -> Result<JsValue> {
-        let mut known = std::mem::take(&mut self.reported_sheets);
-        let mut changed = Vec::new();
-        for sheet in self.workspace.sheets() {
-            let steps = [sheet.can_grow(), sheet.can_shrink()];
-            let before = known.remove(&sheet.id());
-            if !before.as_ref().is_some_and(|old| Arc::ptr_eq(&old.0, sheet) && old.1 == steps) {
-                changed.push(picture_update(sheet, before.as_ref().map(|old| &*old.0))?);
-            }
-            self.reported_sheets.insert(sheet.id(), (sheet.clone(), steps));
-        }
-        let mut classes = JsValue::UNDEFINED;
-        if self.reported_classes != self.workspace.classes() {
-            self.reported_classes = self.workspace.classes().to_vec();
-            classes = to_js(&self.reported_classes)?;
-        }
-        Ok(object! {
-            "version": SAVED_VERSION,
-            "next": to_js(&self.workspace.next)?,
-            "canUndo": self.workspace.can_undo(),
-            "canRedo": self.workspace.can_redo(),
-            "classes": classes,
-            "order": self.order(),
-            "changed": changed,
-        })
+    pub fn update(&mut self) -> Result<Ts<Update>> {
+        typed(&self.watcher.update(&self.workspace))
     }
 
     /// The head of a file of saved work.
@@ -166,41 +225,4 @@ pub fn check_work(head: &[u8], length: f64) -> Result<Vec<u8>> {
     let SavedWork { workspace, settings, pictures } = SavedWork::open(head, length as u64)?;
     let lengths: Vec<u32> = pictures.iter().map(|file| (file.end - file.start) as u32).collect();
     Ok(workspace.save(&lengths, settings)?.split_off(SavedWork::PREAMBLE))
-}
-
-fn picture_update(sheet: &Sheet, before: Option<&Sheet>) -> Result<JsValue> {
-    let old_objects = before.map_or(&[][..], Sheet::objects);
-    let known: FxHashMap<_, _> = old_objects.iter().map(|old| (old.id, &old.mask)).collect();
-    let mut objects = Vec::new();
-    for object in sheet.objects() {
-        objects.push(object! {
-            "id": object.id,
-            "class": object.class.map_or(JsValue::NULL, JsValue::from),
-            "shape": shape_if_new(&object.mask, known.get(&object.id).copied())?,
-        });
-    }
-    Ok(object! {
-        "id": sheet.id(),
-        "name": sheet.name(),
-        "width": sheet.size().0,
-        "height": sheet.size().1,
-        "selection": shape_if_new(sheet.selection(), before.map(Sheet::selection))?,
-        "canGrow": sheet.can_grow(),
-        "canShrink": sheet.can_shrink(),
-        "objects": objects,
-    })
-}
-
-fn shape_if_new(mask: &Arc<Mask>, before: Option<&Arc<Mask>>) -> Result<JsValue> {
-    if before == Some(mask) {
-        return Ok(JsValue::UNDEFINED);
-    }
-    let [path, rough_path] = mask.paths();
-    Ok(object! {
-        "area": mask.area(),
-        "box": to_js(&mask.bounds())?,
-        "path": path,
-        "roughPath": rough_path,
-        "runs": mask.row_counts(),
-    })
 }

@@ -2,73 +2,119 @@
 
 use std::io;
 
-use js_sys::{Array, Uint8Array};
+use js_sys::Array;
+use serde::Serialize;
+use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
-use super::convert::{from_js, object};
+use super::arrays::Uint8Array;
+use super::convert::{Whole, from_js, typed, whole};
 use super::editing::WasmWorkspace;
+use super::options::JsOptions;
 use super::session::WasmSession;
-use crate::Result;
 use crate::error::bail;
-use crate::export::{self, Archive, Export, Format};
+use crate::export::{self, Archive, Encoder, Export, Format};
+use crate::raster::Metadata;
+use crate::{Picture, Result};
 
-fn format(name: JsValue) -> Result<Format> {
-    from_js::<String>(name)?.parse()
+/// An exported file, without the stem of its name.
+#[derive(Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct Encoded {
+    bytes: Uint8Array,
+    suffix: &'static str,
+    media_type: &'static str,
 }
 
-/// The package's `Encoded`.
-fn encoded(format: Format, bytes: &[u8]) -> JsValue {
-    object! { "bytes": bytes, "suffix": format.suffix(), "type": format.media_type() }
+/// By its name, for an error that lists the formats.
+fn format_of(name: Ts<Format>) -> Result<Format> {
+    from_js::<String>(name.into())?.parse()
 }
 
-#[allow(missing_docs, reason = "www/lib/export.ts documents each")]
+fn encoded(format: Format, bytes: &[u8]) -> Result<Ts<Encoded>> {
+    let (suffix, media_type) = (format.suffix(), format.media_type());
+    typed(&Encoded { bytes: Uint8Array::of(bytes), suffix, media_type })
+}
+
 #[wasm_bindgen]
 impl WasmSession {
     #[wasm_bindgen(js_name = exportResult)]
     pub fn export_result(
         &mut self,
-        options: &JsValue,
-        kind: JsValue,
-        name: JsValue,
-    ) -> Result<JsValue> {
-        let (format, name) = (format(kind)?, from_js::<String>(name)?);
-        let picture = &*self.picture().clone();
+        options: &JsOptions,
+        format: Ts<Format>,
+        name: &str,
+    ) -> Result<Ts<Encoded>> {
+        let (format, picture) = (format_of(format)?, &*self.picture().clone());
         let bytes = self.run(options, |run| {
             let labels = &*run.labels()?;
-            Export { picture, labels, name: &name, selection: None, crop: false }.encode(format)
+            Export { picture, labels, name, selection: None, crop: false }.encode(format)
         })?;
-        Ok(encoded(format, &bytes))
+        encoded(format, &bytes)
     }
 }
 
-#[allow(missing_docs, reason = "www/lib/editing.ts documents each")]
+impl WasmWorkspace {
+    fn export_selection(
+        &self,
+        picture: &Whole,
+        format: Ts<Format>,
+        crop: bool,
+        metadata: &Metadata,
+        pixels: Option<&Picture>,
+    ) -> Result<Ts<Encoded>> {
+        let format = format_of(format)?;
+        let selection = self.workspace.annotations(whole(picture, "picture")?)?.selection();
+        let bytes = match (format.declaration().encoder, pixels) {
+            (Encoder::Shape(encode), _) => encode(metadata, selection, crop),
+            (Encoder::Pixels(encode), Some(pixels)) => encode(pixels, selection, crop),
+            _ => bail!(
+                BadOption,
+                "a selection has no format {format}: use {}",
+                Format::list(Format::needs_selection)
+            ),
+        };
+        encoded(format, &bytes?)
+    }
+}
+
 #[wasm_bindgen]
 impl WasmWorkspace {
-    #[wasm_bindgen(js_name = exportMask)]
-    pub fn export_mask(&self, picture: JsValue, kind: JsValue, crop: bool) -> Result<JsValue> {
-        let format = format(kind)?;
-        if format != Format::Mask {
-            bail!(BadOption, "a selection has no format {format}: use mask or cutout");
-        }
-        let selection = self.workspace.sheet(from_js(picture)?)?.selection();
-        Ok(encoded(format, &export::mask_png(selection, crop)?))
+    #[wasm_bindgen(js_name = exportSelection)]
+    pub fn export_from_session(
+        &self,
+        picture: &Whole,
+        format: Ts<Format>,
+        crop: bool,
+        session: &WasmSession,
+    ) -> Result<Ts<Encoded>> {
+        let pixels = session.picture();
+        self.export_selection(picture, format, crop, pixels.metadata(), Some(pixels))
     }
 
-    #[wasm_bindgen(js_name = exportCutout)]
-    pub fn export_cutout(
+    /// The selection's shape alone, for which only the header of the picture's file is read.
+    #[wasm_bindgen(js_name = exportMask)]
+    pub fn export_mask(
         &self,
-        picture: JsValue,
-        session: &WasmSession,
+        picture: &Whole,
+        format: Ts<Format>,
         crop: bool,
-    ) -> Result<JsValue> {
-        let selection = self.workspace.sheet(from_js(picture)?)?.selection();
-        Ok(encoded(Format::Cutout, &export::cutout_png(session.picture(), selection, crop)?))
+        file: &[u8],
+    ) -> Result<Ts<Encoded>> {
+        // The file may be in a format that only the browser reads.
+        self.export_selection(
+            picture,
+            format,
+            crop,
+            &Metadata::decode(file).unwrap_or_default(),
+            None,
+        )
     }
 
     #[wasm_bindgen(js_name = exportObjects)]
-    pub fn export_objects(&self, picture: JsValue, kind: JsValue) -> Result<JsValue> {
-        let format = format(kind)?;
-        Ok(encoded(format, &export::objects(&self.workspace, from_js(picture)?, format)?))
+    pub fn export_objects(&self, picture: &Whole, format: Ts<Format>) -> Result<Ts<Encoded>> {
+        let format = format_of(format)?;
+        encoded(format, &export::objects(&self.workspace, whole(picture, "picture")?, format)?)
     }
 }
 
@@ -77,7 +123,7 @@ struct Chunks(Array);
 
 impl io::Write for Chunks {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.0.push(&Uint8Array::from(bytes));
+        self.0.push(&js_sys::Uint8Array::from(bytes));
         Ok(bytes.len())
     }
 
@@ -100,8 +146,8 @@ impl WasmArchive {
 
     /// Adds a picture, given its file.
     pub fn add(&mut self, work: &WasmWorkspace, picture: u32, file: &[u8]) -> Result<()> {
-        let sheet = work.workspace.sheet(picture)?;
-        self.0.as_mut().map_or(Ok(()), |archive| archive.add(sheet, file))
+        let annotations = work.workspace.annotations(picture)?;
+        self.0.as_mut().map_or(Ok(()), |archive| archive.add(annotations, file))
     }
 
     /// Writes the end of the ZIP.

@@ -23,22 +23,4 @@ impl WasmPicture {
     pub fn from_rgba(width: usize, height: usize, rgba: Vec<u8>) -> Result<WasmPicture> {
         Picture::from_rgba(width, height, rgba).map(|picture| Self(picture.into()))
     }
-
-    /// Pixels in a row.
-    #[wasm_bindgen(getter)]
-    pub fn width(&self) -> usize {
-        self.0.width()
-    }
-
-    /// The number of rows.
-    #[wasm_bindgen(getter)]
-    pub fn height(&self) -> usize {
-        self.0.height()
-    }
-}
-
-/// The most pixels that a picture may have.
-#[wasm_bindgen(js_name = maxPicturePixels)]
-pub fn max_picture_pixels() -> f64 {
-    crate::MAX_PICTURE_PIXELS as f64
 }

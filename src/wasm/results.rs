@@ -1,164 +1,239 @@
-//! The stages' results, in the shapes that www/lib/results.ts declares.
+//! The stages' results as the package gives them. These comments document its types.
 //!
 //! The crate numbers parts from 0. The package keeps 0 for transparent pixels everywhere.
 
-use std::sync::Arc;
+use serde::Serialize;
+use tsify::Tsify;
 
-use js_sys::{Array, Float32Array, Uint32Array};
-use wasm_bindgen::prelude::*;
+use super::arrays::{Float32Array, Uint8Array, Uint32Array};
+use crate::options::Kernel;
+use crate::raster::Rect;
+use crate::stages::Cost;
 
-use super::convert::{object, to_js};
-use crate::export::Segment;
-use crate::raster::ColourSums;
-use crate::{
-    Colour, Component, Cost, CostTable, DataTerm, Fusion, Histogram, Layer, MergeTest, Partition,
-    Picture, Plane, Regions, Replay, Result, Term, Volume,
-};
+mod from_stages;
 
-fn list<T: Into<JsValue>>(items: impl Iterator<Item = T>) -> JsValue {
-    items.map(Into::into).collect::<Array>().into()
+/// One label for each pixel, none above `count`. 0 marks fully transparent pixels.
+#[derive(Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct Regions {
+    width: usize,
+    height: usize,
+    count: u32,
+    labels: Uint32Array,
 }
 
-fn floats(values: impl Iterator<Item = f32>) -> JsValue {
-    Float32Array::from(&*Vec::from_iter(values)).into()
+/// What one segment of a result is like.
+#[derive(Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct Segment {
+    label: u32,
+    /// In pixels.
+    area: u32,
+    #[serde(rename = "box")]
+    bounds: Rect,
+    /// The mean sRGB colour, each channel from 0 to 255.
+    colour: [u8; 3],
+    /// The labels that share a border with it, in rising order.
+    neighbours: Vec<u32>,
 }
 
-fn from_one(parts: &[u32]) -> Vec<u32> {
-    parts.iter().map(|part| part + 1).collect()
+/// The size of a map at the working size, and where it lies.
+#[derive(Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct WorkingMap {
+    width: usize,
+    height: usize,
+    /// The part of the picture that it covers: all of it, but for a large picture's fully
+    /// transparent margins.
+    covers: Rect,
 }
 
-/// RGBA by label.
-fn palette(sums: &ColourSums) -> Vec<u8> {
-    [[0; 4]].into_iter().chain(sums.means()).flatten().collect()
+/// The three channels that `colourSpace` names, each from 0 to 255.
+#[derive(Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct Colours {
+    #[serde(flatten)]
+    map: WorkingMap,
+    before: Vec<Float32Array>,
+    /// After smoothing.
+    after: Vec<Float32Array>,
 }
 
-fn by_layer(table: &CostTable) -> JsValue {
-    list((0..table.layers()).map(|layer| floats(table.rows().map(|row| row[layer]))))
+/// The contour map.
+#[derive(Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct Contours {
+    #[serde(flatten)]
+    map: WorkingMap,
+    /// From 0 to 1.
+    strength: Float32Array,
+    /// 1 on the thinned contours and 0 elsewhere.
+    thin: Uint8Array,
 }
 
-pub(super) fn segment(segment: &Segment) -> Result<JsValue> {
-    Ok(object! {
-        "label": segment.label,
-        "area": segment.mask.area(),
-        "box": to_js(&segment.mask.bounds())?,
-        "colour": list(segment.colour.into_iter()),
-        "neighbours": list(segment.neighbours.iter().copied()),
-    })
+/// A labelling of atoms, from 1 to `count`.
+#[derive(Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct Grouping {
+    count: usize,
+    /// Each atom's segment.
+    segments: Uint32Array,
+    /// Each segment's mean colour: the RGBA of segment `s` starts at `4 * s`.
+    colours: Uint8Array,
 }
 
-pub(super) fn colours(before: &Plane<Colour>, after: &Plane<Colour>) -> JsValue {
-    let channels = |plane: &Plane<Colour>| list((0..3).map(|c| floats(plane.iter().map(|p| p[c]))));
-    object! {
-        "width": before.width(),
-        "height": before.height(),
-        "before": channels(before),
-        "after": channels(after),
-    }
+/// One hypothesis.
+#[derive(Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct Layer {
+    #[serde(flatten)]
+    grouping: Grouping,
+    kernel: Kernel,
+    /// The kernel's swept parameter.
+    parameter: f64,
+    /// What that parameter is called, such as "κ".
+    parameter_name: &'static str,
+    /// Each segment's mean in `Colours.after`, μ in eq. 3: that of `s` starts at `3 * s`.
+    means: Float32Array,
 }
 
-fn grouping(partition: &Partition, atoms: &ColourSums) -> JsValue {
-    object! {
-        "count": partition.count,
-        "segments": from_one(&partition.parts),
-        "colours": palette(&atoms.grouped(&partition.parts, partition.count)),
-    }
+/// Every hypothesis. Atoms are the pieces that no hypothesis divides.
+#[derive(Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct Volume {
+    #[serde(flatten)]
+    map: WorkingMap,
+    atom_count: usize,
+    /// Each pixel's atom, from 0.
+    atoms: Uint32Array,
+    /// Each atom's pixels.
+    areas: Uint32Array,
+    /// Finest first.
+    layers: Vec<Layer>,
+    /// Each pixel's opacity, unless the picture is opaque.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    alpha: Option<Uint8Array>,
 }
 
-fn layer(layer: &Layer, atoms: &ColourSums) -> JsValue {
-    let mut means = vec![[0.0; 3]; layer.segments.count + 1];
-    for (atom, &part) in layer.segments.parts.iter().enumerate() {
-        means[part as usize + 1].copy_from_slice(&layer.colour_at(atom)[..3]);
-    }
-    let own = object! {
-        "kernel": layer.kernel.name(),
-        "parameter": layer.parameter,
-        "means": means.as_flattened(),
-    };
-    js_sys::Object::assign(
-        own.unchecked_ref::<js_sys::Object>(),
-        grouping(&layer.segments, atoms).unchecked_ref(),
-    )
-    .into()
+/// One value for each hypothesis and atom: `values[layer][atom]`.
+#[tsify::declare]
+pub type PerLayerAndAtom = Vec<Float32Array>;
+
+/// One of the costs, and how it enters the sum.
+#[derive(Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct CostTerm {
+    /// `edge` is eq. 2 and `stability` eq. 3.
+    name: Cost,
+    raw: PerLayerAndAtom,
+    /// The raw cost turned into a penalty from 0 to 1.
+    penalty: PerLayerAndAtom,
+    /// For each layer, the pixels at each of the penalty's 256 levels.
+    histograms: Vec<Uint32Array>,
+    /// For each layer (eq. 5).
+    entropies: Float32Array,
+    /// For each layer (eq. 6).
+    weights: Float32Array,
 }
 
-pub(super) fn volume(volume: &Volume, working: &Picture) -> JsValue {
-    let atoms = ColourSums::new(working, &volume.atoms, volume.atom_count());
-    object! {
-        "width": volume.atoms.width(),
-        "height": volume.atoms.height(),
-        "atomCount": volume.atom_count(),
-        "atoms": volume.atoms,
-        "areas": Vec::from_iter(volume.atom_sizes()),
-        "layers": list(volume.layers.iter().map(|each| layer(each, &atoms))),
-        "alpha": (!working.is_opaque()).then(|| working.map(|pixel| pixel[3]).field()),
-    }
+/// What it costs each atom to take each hypothesis.
+#[derive(Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct Costs {
+    /// The edge and stability costs, and the learned one if it has any weight.
+    terms: Vec<CostTerm>,
+    /// What `detail` adds to each layer.
+    tilts: Float32Array,
+    /// Σ weight × penalty + tilt, through the median if that is on: the data term of eq. 4.
+    combined: PerLayerAndAtom,
 }
 
-pub(super) fn costs(data: &DataTerm, terms: &[(Cost, Arc<Term>, Vec<Histogram>)]) -> JsValue {
-    let terms = terms.iter().map(|(cost, term, histograms)| {
-        object! {
-            "name": cost.name(),
-            "raw": by_layer(&term.raw),
-            "penalty": by_layer(&term.penalty),
-            "histograms": list(histograms.iter().map(|levels| Uint32Array::from(&levels.0[..]))),
-            "entropies": floats(histograms.iter().map(Histogram::entropy)),
-            "weights": floats(data.weights.iter().map(|weights| weights[*cost as usize])),
-        }
-    });
-    object! { "terms": list(terms), "tilts": data.tilts, "combined": by_layer(&data.combined) }
+/// The state after one sweep of belief propagation. The first is the state before any.
+#[derive(Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct Sweep {
+    /// Each atom's layer.
+    chosen: Uint8Array,
+    energy: f64,
 }
 
-pub(super) fn fusion(fusion: &Fusion) -> JsValue {
-    let sweeps = fusion
-        .sweeps
-        .iter()
-        .map(|sweep| object! { "chosen": sweep.layers, "energy": sweep.energy });
-    object! {
-        "chosen": fusion.chosen(),
-        "beliefs": by_layer(&fusion.beliefs),
-        "sweeps": list(sweeps),
-        "best": fusion.best,
-    }
+/// Which hypothesis won where.
+#[derive(Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct Fusion {
+    /// Each atom's layer, in the sweep of lowest energy.
+    chosen: Uint8Array,
+    /// Eq. 8 at that sweep, for each pixel of an atom: its data term plus its share of messages.
+    beliefs: PerLayerAndAtom,
+    sweeps: Vec<Sweep>,
+    /// The index of the sweep of lowest energy.
+    best: usize,
 }
 
-pub(super) fn merging(regions: &Regions, volume: &Volume, working: &Picture) -> JsValue {
-    let atoms = ColourSums::new(working, &volume.atoms, volume.atom_count());
-    object! {
-        "chosen": grouping(&regions.chosen, &atoms),
-        "joined": grouping(&regions.joined, &atoms),
-        "merged": grouping(&regions.merged, &atoms),
-    }
+/// The steps from the chosen layers to the result.
+#[derive(Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct Merging {
+    /// Each atom has its segment of the layer that won there.
+    chosen: Grouping,
+    /// One object's pieces from different layers are joined.
+    joined: Grouping,
+    /// Small segments, and those with no contour between them, are merged.
+    merged: Grouping,
 }
 
-fn merge_test(test: MergeTest) -> JsValue {
-    let side = |side: Component| {
-        object! {
-            "label": side.id + 1,
-            "x": side.at[0],
-            "y": side.at[1],
-            "size": side.size,
-            "internal": side.internal,
-            "threshold": side.threshold,
-        }
-    };
-    object! {
-        "edge": test.edge,
-        "weight": test.weight,
-        "merges": test.merges,
-        "sides": list(test.sides.into_iter().map(side)),
-    }
+/// Contours against one hypothesis's borders (eq. 2).
+#[derive(Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct Agreement {
+    #[serde(flatten)]
+    map: WorkingMap,
+    /// 0 for neither, 1 for both, 2 for a border alone, 3 for a contour alone.
+    values: Uint8Array,
 }
 
-pub(super) fn replay(replay: &Replay, working: &Picture) -> JsValue {
-    let count = replay.components.iter().max().map_or(0, |&id| id as usize + 1);
-    object! {
-        "width": working.width(),
-        "height": working.height(),
-        "count": count,
-        "labels": from_one(&replay.components),
-        "colours": palette(&ColourSums::new(working, &replay.components, count)),
-        "kappa": replay.kappa,
-        "edgeCount": replay.edges,
-        "test": replay.test.map(merge_test),
-    }
+/// One Felzenszwalb run, stopped part of the way.
+#[derive(Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct Replay {
+    #[serde(flatten)]
+    map: WorkingMap,
+    /// Not every label up to this is in use: in a merge the larger region keeps its own.
+    count: usize,
+    labels: Uint32Array,
+    /// Each region's mean colour, as in `Grouping`.
+    colours: Uint8Array,
+    kappa: f64,
+    /// How many edges the whole run considers.
+    edge_count: usize,
+    /// The test of the next edge between two regions, unless the run is over.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    test: Option<MergeTest>,
+}
+
+/// Two regions merge if the edge's weight is within both of their thresholds.
+#[derive(Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct MergeTest {
+    /// The edge's place in order of weight, from 0.
+    edge: usize,
+    weight: f32,
+    merges: bool,
+    sides: [MergeSide; 2],
+}
+
+/// One of the two regions in a merge test.
+#[derive(Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct MergeSide {
+    label: u32,
+    /// The edge's end in it.
+    x: f32,
+    y: f32,
+    /// |C|, in pixels.
+    size: u32,
+    /// Int(C): the heaviest edge that it has taken in.
+    internal: f32,
+    /// Int(C) + κ / |C|.
+    threshold: f32,
 }

@@ -1,20 +1,38 @@
-//! Running work on the pool, with progress, cancellation and a record of panics.
+//! Running work on the pool, with progress, cancellation, the model and a record of panics.
 
 use std::cell::RefCell;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{OnceLock, mpsc};
+use std::sync::{Arc, OnceLock, mpsc};
 
 use js_sys::Function;
 use wasm_bindgen::prelude::*;
 
 use super::convert::to_js;
-use crate::{Progress, Result, Stage};
+use crate::stages::Stage;
+use crate::{Model, Progress, Result, parallel};
+
+/// Room for a picture at the default working size. If the heap grew piecemeal, its peak would depend
+/// on how the threads' allocations happen to interleave, and would creep up over many pictures.
+const FIRST_HEAP_BYTES: usize = 24 << 20;
 
 static CANCELLED: AtomicBool = AtomicBool::new(false);
 static PANIC: OnceLock<String> = OnceLock::new();
 
 thread_local! {
     static LISTENER: RefCell<Option<Function>> = const { RefCell::new(None) };
+    /// This segmenter's model. Each segmenter has an instance of the module to itself.
+    static MODEL: RefCell<Option<Arc<Model>>> = const { RefCell::new(None) };
+}
+
+/// Takes the bytes of the weights file.
+#[wasm_bindgen(js_name = loadModel)]
+pub fn load_model(bytes: &[u8]) -> Result<()> {
+    MODEL.set(Some(Model::from_bytes(bytes)?.into()));
+    Ok(())
+}
+
+pub(super) fn model() -> Option<Arc<Model>> {
+    MODEL.with_borrow(Clone::clone)
 }
 
 /// Prepares the module. `listener` hears each stage's name and fraction, and the time at which it
@@ -22,11 +40,12 @@ thread_local! {
 #[wasm_bindgen(js_name = setUp)]
 pub fn set_up(
     #[wasm_bindgen(
-        unchecked_param_type = "(stage: string, fraction: number, time: number) => void"
+        unchecked_param_type = "(stage: Stage, fraction: number, time: number) => void"
     )]
     listener: Function,
 ) {
     LISTENER.set(Some(listener));
+    drop(std::hint::black_box(Vec::<u8>::with_capacity(FIRST_HEAP_BYTES)));
     std::panic::set_hook(Box::new(|info| {
         PANIC.get_or_init(|| info.to_string());
         console_error_panic_hook::hook(info);
@@ -78,9 +97,7 @@ fn announce((stage, time): (Stage, f64)) {
 /// The whole job moves to a pool thread, because each parallel loop entered from outside the
 /// pool would put this thread to sleep and wake it again. This thread only relays the stages.
 pub(super) fn work<T: Send>(job: impl FnOnce(Progress) -> Result<T> + Send) -> Result<T> {
-    let (mut job, mut result) = (Some(job), None);
-    on_pool(&mut |progress| result = job.take().map(|job| job(progress)));
-    result.expect("the pool has run the job")
+    parallel::through(on_pool, job)
 }
 
 /// Not generic, so that the module holds one copy of the scope and the channel.
@@ -94,10 +111,4 @@ fn on_pool(job: &mut (dyn FnMut(Progress) + Send)) {
         scope.spawn(move |_| job(progress.reported_to(&|stage| _ = sender.send((stage, time())))));
         stages.into_iter().for_each(announce);
     });
-}
-
-/// Panics on a pool thread. No input should, so the test of recovery has no other way to.
-#[wasm_bindgen(js_name = panicOnPool)]
-pub fn panic_on_pool() {
-    on_pool(&mut |_| panic!("a panic was asked for"));
 }

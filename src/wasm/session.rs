@@ -3,16 +3,23 @@
 use std::sync::Arc;
 
 use js_sys::{Uint8Array, Uint32Array};
+use serde::Serialize;
+use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 use web_sys::ImageData;
 
-use super::convert::{get, image_data, object, segmentation, whole};
-use super::options::{contour_map, options};
+use super::convert::{Whole, image_data, read, typed, whole};
+use super::options::JsOptions;
 use super::picture::WasmPicture;
-use super::results;
-use super::runtime::work;
+use super::results::{
+    Agreement, Colours, Contours, CostTerm, Costs, Fusion, Merging, Regions, Replay, Segment,
+    Volume,
+};
+use super::runtime::{model, work};
 use crate::error::bail;
-use crate::{Cost, Picture, Plane, Result, Run, Session, export};
+use crate::raster::{Plane, Rect};
+use crate::stages::{Cost, Run};
+use crate::{Picture, Result, Session, export};
 
 /// A picture and its cached stages.
 #[wasm_bindgen]
@@ -20,6 +27,13 @@ pub struct WasmSession {
     session: Session,
     /// Every call brings the caller's map again, and only a changed one may spoil the cache.
     supplied: Option<Plane<f32>>,
+}
+
+#[derive(Serialize, Tsify)]
+pub struct PictureFacts {
+    width: usize,
+    height: usize,
+    notes: Vec<String>,
 }
 
 impl WasmSession {
@@ -30,16 +44,20 @@ impl WasmSession {
     /// Runs `job` on the pool, under the package's `Options`.
     pub(super) fn run<T: Send>(
         &mut self,
-        given: &JsValue,
+        given: &JsOptions,
         job: impl FnOnce(&mut Run) -> Result<T> + Send,
     ) -> Result<T> {
-        let options = options(given)?;
-        self.supply_contours(given)?;
+        let options = given.read()?;
+        self.supply(given)?;
         work(|progress| job(&mut self.session.run(&options, progress)))
     }
 
-    fn supply_contours(&mut self, given: &JsValue) -> Result<()> {
-        if let Some(map) = contour_map(given)?.filter(|map| Some(map) != self.supplied.as_ref()) {
+    /// Gives the session the model, if it has been loaded, and the caller's contour map.
+    fn supply(&mut self, given: &JsOptions) -> Result<()> {
+        if let Some(model) = model() {
+            self.session.set_model(model);
+        }
+        if let Some(map) = given.contour_map()?.filter(|map| Some(map) != self.supplied.as_ref()) {
             self.session.supply_contours(map.clone())?;
             self.supplied = Some(map);
         }
@@ -47,7 +65,6 @@ impl WasmSession {
     }
 }
 
-#[allow(missing_docs, reason = "www/lib/session.ts documents each")]
 #[wasm_bindgen]
 impl WasmSession {
     #[wasm_bindgen(constructor)]
@@ -55,123 +72,114 @@ impl WasmSession {
         Self { session: Session::new(picture.0), supplied: None }
     }
 
-    #[wasm_bindgen(getter)]
-    pub fn width(&self) -> usize {
-        self.picture().width()
+    pub fn facts(&self) -> Result<Ts<PictureFacts>> {
+        let (width, height) = self.picture().size();
+        typed(&PictureFacts { width, height, notes: self.picture().metadata().notes.clone() })
     }
 
-    #[wasm_bindgen(getter)]
-    pub fn height(&self) -> usize {
-        self.picture().height()
+    pub fn pixels(&self, part: Ts<Rect>, max_side: &Whole) -> Result<ImageData> {
+        let (part, max_side) = (read(part)?, whole(max_side, "maxSide")? as usize);
+        let corner = (part.x as usize, part.y as usize);
+        image_data(&work(|_| self.picture().view(corner, part.size(), max_side))?)
     }
 
-    pub fn pixels(&self, part: &JsValue, max_side: &JsValue) -> Result<ImageData> {
-        let field = |name| whole(&get(part, name), name);
-        let (corner, size) = ((field("x")?, field("y")?), (field("width")?, field("height")?));
-        let max_side = whole(max_side, "maxSide")?;
-        image_data(&work(|_| self.picture().view(corner, size, max_side))?)
+    pub fn labels(&mut self, options: &JsOptions) -> Result<Ts<Regions>> {
+        typed(&Regions::new(&*self.run(options, |run| run.labels())?))
     }
 
-    pub fn labels(&mut self, options: &JsValue) -> Result<JsValue> {
-        Ok(segmentation(&*self.run(options, |run| run.labels())?))
-    }
-
-    pub fn segments(&mut self, options: &JsValue) -> Result<JsValue> {
+    pub fn segments(&mut self, options: &JsOptions) -> Result<Vec<Ts<Segment>>> {
         let picture = self.picture().clone();
         let segments = self.run(options, |run| export::segments(&picture, &*run.labels()?))?;
-        segments.iter().map(results::segment).collect::<Result<js_sys::Array>>().map(Into::into)
+        segments.into_iter().map(|segment| typed(&Segment::new(segment))).collect()
     }
 
-    pub fn working(&mut self, options: &JsValue) -> Result<ImageData> {
+    pub fn working(&mut self, options: &JsOptions) -> Result<ImageData> {
         image_data(&self.run(options, |run| run.working())?.picture)
     }
 
-    pub fn colours(&mut self, options: &JsValue) -> Result<JsValue> {
-        let (before, after) =
-            self.run(options, |run| Ok((run.plain_colours()?, run.colours()?)))?;
-        Ok(results::colours(&before, &after))
+    pub fn colours(&mut self, options: &JsOptions) -> Result<Ts<Colours>> {
+        let (before, after, working) =
+            self.run(options, |run| Ok((run.plain_colours()?, run.colours()?, run.working()?)))?;
+        typed(&Colours::new(&before, &after, &working))
     }
 
-    pub fn contours(&mut self, options: &JsValue) -> Result<JsValue> {
-        let (contours, thin) =
-            self.run(options, |run| Ok((run.contours()?, run.thin_contours()?)))?;
-        Ok(object! {
-            "width": thin.width(),
-            "height": thin.height(),
-            "strength": contours.strength,
-            "thin": thin.map(|&on| u8::from(on)),
-        })
+    pub fn contours(&mut self, options: &JsOptions) -> Result<Ts<Contours>> {
+        let (contours, thin, working) =
+            self.run(options, |run| Ok((run.contours()?, run.thin_contours()?, run.working()?)))?;
+        typed(&Contours::new(&contours.strength, &thin, &working))
     }
 
-    pub fn volume(&mut self, options: &JsValue) -> Result<JsValue> {
-        let (volume, working) =
-            self.run(options, |run| Ok((run.volume()?, run.working()?.picture.clone())))?;
-        Ok(results::volume(&volume, &working))
+    pub fn volume(&mut self, options: &JsOptions) -> Result<Ts<Volume>> {
+        let (volume, working) = self.run(options, |run| Ok((run.volume()?, run.working()?)))?;
+        typed(&Volume::new(&volume, &working))
     }
 
-    pub fn costs(&mut self, options: &JsValue) -> Result<JsValue> {
+    pub fn costs(&mut self, options: &JsOptions) -> Result<Ts<Costs>> {
         let (data, terms) = self.run(options, |run| {
             let (data, mut terms) = (run.data_term()?, Vec::new());
             for &cost in Cost::ALL {
-                // The learned cost needs weights, which options that ignore it never fetch.
+                // The learned cost needs the model, which options that ignore it never fetch.
                 if cost != Cost::Learned || data.weights.iter().any(|w| w[cost as usize] > 0.0) {
                     terms.push((cost, run.cost(cost)?, run.histograms(cost)?));
                 }
             }
             Ok((data, terms))
         })?;
-        Ok(results::costs(&data, &terms))
+        let terms =
+            terms.iter().map(|(cost, term, levels)| CostTerm::new(*cost, term, levels, &data));
+        typed(&Costs::new(terms.collect(), &data))
     }
 
-    pub fn fusion(&mut self, options: &JsValue) -> Result<JsValue> {
-        Ok(results::fusion(&*self.run(options, |run| run.fusion())?))
+    pub fn fusion(&mut self, options: &JsOptions) -> Result<Ts<Fusion>> {
+        typed(&Fusion::new(&*self.run(options, |run| run.fusion())?))
     }
 
-    pub fn merging(&mut self, options: &JsValue) -> Result<JsValue> {
-        let (regions, volume, working) = self.run(options, |run| {
-            Ok((run.regions()?, run.volume()?, run.working()?.picture.clone()))
-        })?;
-        Ok(results::merging(&regions, &volume, &working))
+    pub fn merging(&mut self, options: &JsOptions) -> Result<Ts<Merging>> {
+        let (regions, volume, working) =
+            self.run(options, |run| Ok((run.regions()?, run.volume()?, run.working()?)))?;
+        typed(&Merging::new(&regions, &volume, &working))
     }
 
     #[wasm_bindgen(js_name = mergingOf)]
-    pub fn merging_of(&mut self, options: &JsValue, chosen: JsValue) -> Result<JsValue> {
-        let Ok(chosen) = chosen.dyn_into::<Uint8Array>().map(|array| array.to_vec()) else {
+    pub fn merging_of(&mut self, options: &JsOptions, chosen: Uint8Array) -> Result<Ts<Merging>> {
+        if !chosen.has_type::<Uint8Array>() {
             bail!(BadInput, "the chosen layers must be a Uint8Array");
-        };
-        let (regions, volume, working) = self.run(options, |run| {
-            Ok((run.regions_of(&chosen)?, run.volume()?, run.working()?.picture.clone()))
-        })?;
-        Ok(results::merging(&regions, &volume, &working))
+        }
+        let chosen = chosen.to_vec();
+        let (regions, volume, working) =
+            self.run(options, |run| Ok((run.regions_of(&chosen)?, run.volume()?, run.working()?)))?;
+        typed(&Merging::new(&regions, &volume, &working))
     }
 
-    pub fn hypothesis(&mut self, options: &JsValue, layer: &JsValue) -> Result<JsValue> {
-        let layer = whole(layer, "layer")?;
-        Ok(segmentation(&self.run(options, |run| run.hypothesis(layer))?))
+    pub fn hypothesis(&mut self, options: &JsOptions, layer: &Whole) -> Result<Ts<Regions>> {
+        let layer = whole(layer, "layer")? as usize;
+        typed(&Regions::new(&self.run(options, |run| run.hypothesis(layer))?))
     }
 
-    pub fn agreement(&mut self, options: &JsValue, layer: &JsValue) -> Result<JsValue> {
-        let layer = whole(layer, "layer")?;
-        let values = self.run(options, |run| run.agreement(layer))?.map(|&value| value as u8);
-        Ok(object! { "width": values.width(), "height": values.height(), "values": values })
+    pub fn agreement(&mut self, options: &JsOptions, layer: &Whole) -> Result<Ts<Agreement>> {
+        let layer = whole(layer, "layer")? as usize;
+        let (values, working) =
+            self.run(options, |run| Ok((run.agreement(layer)?, run.working()?)))?;
+        typed(&Agreement::new(&values, &working))
     }
 
     pub fn replay(
         &mut self,
-        options: &JsValue,
-        layer: &JsValue,
-        edges: &JsValue,
-    ) -> Result<JsValue> {
-        let (layer, edges) = (whole(layer, "layer")?, whole(edges, "edges")?);
-        let (replay, working) = self
-            .run(options, |run| Ok((run.replay(layer, edges)?, run.working()?.picture.clone())))?;
-        Ok(results::replay(&replay, &working))
+        options: &JsOptions,
+        layer: &Whole,
+        edges: &Whole,
+    ) -> Result<Ts<Replay>> {
+        let (layer, edges) = (whole(layer, "layer")? as usize, whole(edges, "edges")? as usize);
+        let (replay, working) =
+            self.run(options, |run| Ok((run.replay(layer, edges)?, run.working()?)))?;
+        typed(&Replay::new(&replay, &working))
     }
 
-    pub fn fit(&mut self, options: &JsValue, per_atom: JsValue) -> Result<JsValue> {
-        let Ok(labels) = per_atom.dyn_into::<Uint32Array>().map(|array| array.to_vec()) else {
+    pub fn fit(&mut self, options: &JsOptions, per_atom: Uint32Array) -> Result<Ts<Regions>> {
+        if !per_atom.has_type::<Uint32Array>() {
             bail!(BadInput, "the atoms' labels must be a Uint32Array");
-        };
-        Ok(segmentation(&self.run(options, |run| run.fit(&labels))?))
+        }
+        let labels = per_atom.to_vec();
+        typed(&Regions::new(&self.run(options, |run| run.fit(&labels))?))
     }
 }

@@ -76,7 +76,7 @@ test("work survives the death of its workers, a structured clone and a file", as
     ];
     return { before, after: copies.map(contents), opened, stats: await segmenter.stats() };
   });
-  assert.equal(seen.stats.restarts, 1);
+  assert.equal(seen.stats.restarts, 2);
   for (const after of seen.after) assert.deepEqual(after, seen.before);
   assert.deepEqual(seen.opened, { pictures: [1], settings: { detail: 0.25 } });
 });

@@ -4,17 +4,10 @@ import { join } from "node:path";
 import { test } from "node:test";
 
 import { browserFlags, openPackage, root } from "../support/browser.js";
+import { trapping, workerAfter } from "../support/faults.js";
 
 // 384 MB of wasm memory, so that it can run out without straining the machine.
 browserFlags.push("--js-flags=--wasm-max-mem-pages=6144");
-
-/** Serves worker.js with `prelude` run before it, to break what it stands on. */
-function workerAfter(prelude) {
-  const script = `{ (${prelude})(); }\n${readFileSync(join(root, "pkg/worker.js"), "utf8")}`;
-  return ({ url }, response) =>
-    url === "/pkg/worker.js" &&
-    response.writeHead(200, { "content-type": "text/javascript" }).end(script);
-}
 
 for (const threads of [1, 2]) {
   test(`on ${threads} thread(s), bad input is named, and costs neither workers nor session`, async (t) => {
@@ -42,6 +35,12 @@ for (const threads of [1, 2]) {
         "bad-option `values`": () => session.segment({ contours: { width: 120, height: 60 } }),
         "bad-option `threads`": () => cmmh.createSegmenter({ threads: 0 }),
         "bad-option `thread`": () => cmmh.createSegmenter({ thread: 2 }),
+        "bad-option `detail`": () => segmenter.open(good, { detail: 0.5 }),
+        "bad-option `mode`": async () => {
+          const work = await cmmh.createWorkspace(segmenter);
+          const gesture = { tool: "click", points: [[1, 1]], mode: "add" };
+          return work.select(await work.add(await scenes.fileOf(good)), session, gesture);
+        },
         "bad-input no hypothesis 99": () => session.hypothesis(99),
         "bad-input `layer`": () => session.hypothesis(0.5),
         "bad-input Uint32Array": () => session.fit([1]),
@@ -99,20 +98,89 @@ for (const threads of [1, 2]) {
     assert.deepEqual(outcome, ["out-of-memory", 3]);
   });
 
-  test(`on ${threads} thread(s), a panic fails that call, and sessions outlive the workers`, async (t) => {
-    const page = await openPackage(t);
+  test(`on ${threads} thread(s), a trap fails that call, and sessions outlive the workers`, async (t) => {
+    const page = await openPackage(t, { intercept: trapping() });
     const { code, message, ...after } = await page.evaluate(async (threads) => {
       const segmenter = await cmmh.createSegmenter({ threads });
       const session = await segmenter.open(scenes.bands());
-      const [panic, next] = [segmenter.channel.call("panic", []), session.segment()];
-      const [failure, { count }] = await Promise.all([scenes.failure(panic), next]);
+      const [trap, next] = [session.segment({ detail: 0.125 }), session.segment()];
+      const [failure, { count }] = await Promise.all([scenes.failure(trap), next]);
       const { restarts } = await segmenter.stats();
       return { ...failure, count, restarts, threads: segmenter.threads };
     }, threads);
-    assert.match(`${code}: ${message}`, /^internal: .*a panic was asked for/s);
-    assert.deepEqual(after, { count: 3, restarts: 1, threads });
+    assert.match(`${code}: ${message}`, /^internal: .*out of bounds/s);
+    // With threads, the call has been tried on one thread as well.
+    assert.deepEqual(after, { count: 3, restarts: threads, threads });
   });
 }
+
+test("a call that traps on the pool is run again on one thread", async (t) => {
+  const intercept = workerAfter(() => {
+    if (self.name !== "cmmh pool") return;
+    // The wasm asks for the time at each stage.
+    addEventListener("message", () => {
+      performance.now = () => {
+        throw new WebAssembly.RuntimeError("memory access out of bounds");
+      };
+    });
+  });
+  const page = await openPackage(t, { intercept });
+  const outcome = await page.evaluate(async () => {
+    const segmenter = await cmmh.createSegmenter({ threads: 2 });
+    const before = segmenter.threads;
+    return [before, (await segmenter.segment(scenes.bands())).count, segmenter.threads];
+  });
+  assert.deepEqual(outcome, [2, 3, 1]);
+});
+
+test("a policy that forbids wasm makes it unavailable", async (t) => {
+  const headers = { "Content-Security-Policy": "default-src 'self'" };
+  const page = await openPackage(t, { headers });
+  const { code, message } = await page.evaluate(() => scenes.failure(cmmh.createSegmenter()));
+  assert.equal(code, "unavailable", message);
+});
+
+test("whatever is passed to whichever function, a rejection is a CmmhError", async (t) => {
+  const page = await openPackage(t);
+  const { raw, calls, restarts } = await page.evaluate(async () => {
+    const segmenter = await cmmh.createSegmenter({ threads: 1 });
+    const file = await scenes.fileOf(scenes.bands());
+    const session = await segmenter.open(file);
+    const work = await cmmh.createWorkspace(segmenter);
+    const truth = await cmmh.createTruth(segmenter, file);
+    const example = await cmmh.createExample(segmenter, { picture: file, labels: file });
+    const picture = await work.add(file);
+    const junk = [undefined, null, 1.5, {}, [null], Promise.resolve(segmenter), () => {}];
+    // Each argument is tried after those that a correct call would put before it.
+    const leads = [[], [segmenter], [segmenter, file], [session], [picture], [picture, session]];
+
+    const isAsync = /^(create(?!Segmenter)|export|read|write|pair|find|generate|usually|copy)/;
+    const isSync = /^(constructor|close|dispose|subscribe|picture|saved)$/;
+    const functions = Object.entries(cmmh).filter(([name]) => isAsync.test(name));
+    for (const owner of [segmenter, session, work, truth, example]) {
+      const members = Object.getOwnPropertyDescriptors(Object.getPrototypeOf(owner));
+      for (const [name, { value }] of Object.entries(members)) {
+        if (value && !isSync.test(name)) functions.push([name, value.bind(owner)]);
+      }
+    }
+    const raw = new Set();
+    let calls = 0;
+    for (const [name, run] of functions) {
+      for (const args of leads.flatMap((lead) => junk.map((last) => [...lead, last]))) {
+        calls++;
+        try {
+          await run(...args);
+        } catch (thrown) {
+          const isOurs = thrown instanceof cmmh.CmmhError && thrown.code !== "internal";
+          if (!isOurs) raw.add(`${name}: ${thrown}`);
+        }
+      }
+    }
+    return { raw: [...raw], calls, ...(await segmenter.stats()) };
+  });
+  assert.ok(calls > 2000);
+  assert.deepEqual([raw, restarts], [[], 0]);
+});
 
 for (const file of ["worker.js", "threads.wasm", "weights.safetensors"]) {
   test(`a failed download of ${file} is named, and the next call tries again`, async (t) => {

@@ -94,6 +94,27 @@ const ROWS = {
       assert.ok(area > largest / 8 && area < largest, `the ${name} has ${area} pixels`);
     }
   },
+  async "dim, offset and hot-pixel pictures show their nine cells"(segment) {
+    const names = fs.readdirSync(join(inputs, "scientific"));
+    for (const name of names.filter((name) => name !== "cells8-d10.png")) {
+      assert.equal((await segment(`scientific/${name}`)).count, 10, name);
+    }
+  },
+  async "TIFFs open, or are refused with their kind and a remedy"(segment) {
+    for (const name of fs.readdirSync(join(inputs, "tiff"))) {
+      const { count, message } = await segment(`tiff/${name}`).catch((error) => error);
+      if (count || !/^(two-channel|4band|zstd|raw)\./.test(name)) assert.ok(count > 1, name);
+      else assert.match(message, /(compress|raw|channel).*(save|export)/is);
+    }
+  },
+  async "a sticker on a clear canvas is segmented at its own size"(segment) {
+    const { count } = await segment("sticker-on-clear-canvas.png");
+    assert.ok(count >= 12 && count <= 22, `${count} segments`);
+  },
+  async "a JPEG opens if all its pixels are there"(segment) {
+    assert.ok((await segment("no-end-marker.jpg")).count > 1);
+    await assert.rejects(segment("half-then-end-marker.jpg"), /cut short/);
+  },
   async "a bad file is an error that names the cause"(segment) {
     await assert.rejects(segment("cut-short.png"), /cut short/);
     await assert.rejects(segment("saved-error-page.jpg"), /web page/);
@@ -158,5 +179,32 @@ test(
     });
     assert.ok(numbers.count > 0);
     assert.deepEqual(numbers.bad, []);
+  },
+);
+
+test(
+  "the package reads these as their makers meant",
+  { skip: !fs.existsSync(inputs) },
+  async (t) => {
+    const page = await openPackage(t, { folders: { "/inputs/": inputs } });
+    const found = await page.evaluate(async () => {
+      const segmenter = await cmmh.createSegmenter();
+      const open = (name) => segmenter.open(`/inputs/${name}`);
+      const shown = Object.assign(new Image(), { src: "/inputs/two-exif-segments.jpg" });
+      const [turned] = await Promise.all([open("two-exif-segments.jpg"), shown.decode()]);
+      const outlined = await cmmh.exportResult(await open("dpi300.jpg"), "outlines");
+      const png = new Uint8Array(await outlined.arrayBuffer());
+      const density = new TextDecoder("latin1").decode(png).indexOf("pHYs") + 4;
+      const { data } = await (await open("tiff/rgba12.tif")).pixels();
+      return {
+        isUpright: turned.width === shown.naturalWidth && turned.height === shown.naturalHeight,
+        dpi: Math.round(0.0254 * new DataView(png.buffer).getUint32(density)),
+        isOpaque: data.every((value, i) => i % 4 < 3 || value === 255),
+        notes: (await open("tiff/stack.tif")).notes.join(),
+      };
+    });
+    const { notes, ...rest } = found;
+    assert.deepEqual(rest, { isUpright: true, dpi: 300, isOpaque: true });
+    assert.match(notes, /3 pages/);
   },
 );

@@ -91,7 +91,7 @@ test("bad labels reject with their cause, and no worker is replaced", async (t) 
     /^bad-input: labels must be a Blob/,
     /^bad-input: the labels are 120×2, not 60×4/,
     /^bad-input: .*no human segmentation 2/,
-    /^bad-input: .*same segmenter/,
+    /^bad-input: the session must be one that this package made/,
   ];
   expected.forEach((pattern, i) => assert.match(errors[i], pattern));
   assert.equal(restarts, 0);

@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use cmmh::{LabelFolder, Truth};
+use cmmh::Truth;
+use cmmh::truth::LabelFolder;
 
 #[test]
 #[ignore = "needs BSDS300 in ../shared/bsds300"]

@@ -3,6 +3,8 @@
 mod bsds_metrics;
 #[cfg(feature = "cli")]
 mod cli;
+#[cfg(feature = "weights")]
+mod golden;
 mod options_page;
 #[cfg(feature = "weights")]
 mod pipeline;

@@ -1,11 +1,12 @@
 //! `docs/options.md` is held to the options' declarations.
 
-use cmmh::{OptionKind, Options, Preset};
+use cmmh::options::{OptionKind, OptionSpec};
+use cmmh::{Options, Preset};
 
 #[test]
 fn the_page_has_a_current_row_for_every_option() {
     let page = include_str!("../../docs/options.md");
-    let row = |spec: &cmmh::OptionSpec| {
+    let row = |spec: &OptionSpec| {
         let range = match spec.kind {
             OptionKind::Number { min, max, .. } => format!("{min}–{max}"),
             OptionKind::Choice { values } => values.join(", "),

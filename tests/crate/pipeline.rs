@@ -3,10 +3,10 @@
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use cmmh::{
-    Cost, ErrorCode, LabelMap, OptionKind, OptionSpec, Options, Picture, Plane, Preset, Progress,
-    Session, Stage, segment,
-};
+use cmmh::options::{OptionKind, OptionSpec};
+use cmmh::raster::Plane;
+use cmmh::stages::{Cost, Stage};
+use cmmh::{ErrorCode, LabelMap, Options, Picture, Preset, Progress, Session, segment};
 use fastrand::Rng;
 use serde_json::Value;
 

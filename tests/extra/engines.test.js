@@ -44,8 +44,9 @@ async function digests(pictures) {
     }
   }
   labels.canvas = await scenes.digest(await segmenter.segment(scenes.canvasOf(scenes.bands())));
-  labels.panic = (await scenes.failure(segmenter.channel.call("panic", []))).code;
-  labels.afterPanic = await scenes.digest(await segmenter.segment(scenes.bands()));
+  // A call that does not exist counts as a crash.
+  labels.crash = (await scenes.failure(segmenter.channel.call("crash", []))).code;
+  labels.afterCrash = await scenes.digest(await segmenter.segment(scenes.bands()));
 
   const viewer = Object.assign(document.createElement("cmmh-viewer"), {
     src: "/samples/coins.png",

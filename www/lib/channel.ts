@@ -20,11 +20,6 @@ type WithHandles<List extends unknown[]> = {
 /** A worker call's parameters, with a handle in place of each wasm object. */
 type Args<N extends Name> = WithHandles<Parameters<Calls[N]>>;
 
-interface CallControl extends Control {
-  /** Buffers among the arguments to move rather than copy. */
-  transfer?: Transferable[];
-}
-
 /** Stands for an object in the worker. It is freed by `Channel.release`, or when collected. */
 export class Handle<T = Held> {
   declare readonly type?: T;
@@ -48,6 +43,8 @@ export class Channel {
   restarts = 0;
   readonly #files: Files;
   #engine: Engine;
+  /** How many threads the next workers get. */
+  #nextThreads: number;
   #queue: Promise<unknown> = Promise.resolve();
   #disposed?: CmmhError;
   readonly #forgotten = new FinalizationRegistry<number>((id) => this.#free(id));
@@ -55,6 +52,7 @@ export class Channel {
   constructor(files: Files, engine: Engine) {
     this.#files = files;
     this.#engine = engine;
+    this.#nextThreads = engine.threads;
   }
 
   get threads(): number {
@@ -62,7 +60,7 @@ export class Channel {
   }
 
   /** Runs one of the functions in worker/calls.ts. */
-  call<N extends Name>(name: N, args: Args<N>, control: CallControl = {}): Promise<Answer<N>> {
+  call<N extends Name>(name: N, args: Args<N>, control: Control = {}): Promise<Answer<N>> {
     const send = () => this.#send(name, args, control) as Promise<Answer<N>>;
     return this.#enqueue(args, send, control);
   }
@@ -108,21 +106,42 @@ export class Channel {
 
   #enqueue<T>(args: unknown[], job: () => Promise<T>, { signal }: Control): Promise<T> {
     if (args.some((arg) => arg instanceof Handle && arg.released)) {
-      return Promise.reject(new CmmhError("closed", "the session has been closed"));
+      return Promise.reject(new CmmhError("closed", "what this call needs has been closed"));
     }
     const done = this.#queue.then(async () => {
       signal?.throwIfAborted();
-      await this.#revive();
-      return job();
+      return this.#run(job);
     });
     // The queue must not keep the result alive.
     this.#queue = done.then(ignore, ignore);
     return unlessAborted(done, signal);
   }
 
+  /** Runs a job, and if threads fail it, runs it again without them. */
+  async #run<T>(job: () => Promise<T>): Promise<T> {
+    await this.#revive();
+    const { threads } = this.#engine;
+    try {
+      return await job();
+    } catch (first) {
+      if (!this.#engine.ended || threads === 1) throw first;
+      // Some browsers trap when shared memory grows (Safari 26.2), and would on every large picture.
+      this.#nextThreads = 1;
+      try {
+        await this.#revive();
+        return await job();
+      } catch (second) {
+        if (!this.#engine.ended || this.#disposed) throw second;
+        // The threads were not to blame.
+        this.#nextThreads = threads;
+        throw first;
+      }
+    }
+  }
+
   async #revive(): Promise<void> {
     if (this.#engine.ended && !this.#disposed) {
-      this.#engine = await Engine.start(this.#files, this.threads);
+      this.#engine = await Engine.start(this.#files, this.#nextThreads);
       this.restarts++;
     }
     if (this.#disposed) {
@@ -136,8 +155,8 @@ export class Channel {
     handle.engine = this.#engine;
   }
 
-  async #send(name: Name, given: unknown[], control: CallControl, holdAs?: number) {
-    const { signal, onProgress, transfer } = control;
+  async #send(name: Name, given: unknown[], control: Control, holdAs?: number) {
+    const { signal, onProgress } = control;
     const engine = this.#engine;
     for (const arg of given) {
       if (arg instanceof Handle && arg.engine !== engine) await this.#make(arg, {});
@@ -150,7 +169,7 @@ export class Channel {
     const abort = () => engine.abort();
     signal?.addEventListener("abort", abort);
     try {
-      return await engine.request({ type: "call", name, args, holdAs }, transfer, (progress) => {
+      return await engine.request({ type: "call", name, args, holdAs }, (progress) => {
         if (!signal?.aborted) onProgress?.(progress);
       });
     } finally {

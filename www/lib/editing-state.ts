@@ -1,31 +1,8 @@
 // The page's copy of a workspace, which outlives the workers. The worker reports what each edit
 // has changed, and leaves out the shapes that it has sent before.
 
-import type {
-  ObjectClass,
-  SavedPicture,
-  SavedWork,
-  Shape,
-  WorkPicture,
-  WorkState,
-} from "./editing-types.js";
-
-/** @internal */
-export interface PictureUpdate extends Omit<WorkPicture, "file" | "selection" | "objects"> {
-  selection?: Shape;
-  objects: { id: number; class: number | null; shape?: Shape }[];
-}
-
-/** @internal */
-export interface Update extends Pick<SavedWork, "version" | "next"> {
-  canUndo: boolean;
-  canRedo: boolean;
-  /** Only if they have changed. */
-  classes?: ObjectClass[];
-  /** The ids of all pictures. */
-  order: Uint32Array;
-  changed: PictureUpdate[];
-}
+import type { SavedPicture, SavedWork, WorkPicture, WorkState } from "./editing-types.js";
+import type { Update } from "./generated/types.js";
 
 /** @internal */
 export class Mirror {
@@ -34,6 +11,11 @@ export class Mirror {
   readonly files = new Map<number, Blob>();
   #head?: Pick<SavedWork, "version" | "next">;
   readonly #records = new WeakMap<WorkPicture, SavedPicture>();
+
+  /** A picture keeps the file that it has, so that a caller need not open it again. */
+  offerFile(id: number, file: Blob): void {
+    if (!this.files.has(id)) this.files.set(id, file);
+  }
 
   apply({ version, next, canUndo, canRedo, classes, order, changed }: Update): void {
     const pictures = new Map(this.state.pictures.map((picture) => [picture.id, picture]));
@@ -53,7 +35,7 @@ export class Mirror {
     this.#head = { version, next };
     this.state = {
       classes: classes ?? this.state.classes,
-      pictures: Array.from(order, (id) => pictures.get(id)!),
+      pictures: order.map((id) => pictures.get(id)!),
       canUndo,
       canRedo,
     };
@@ -66,10 +48,11 @@ export class Mirror {
   }
 
   #record(picture: WorkPicture): SavedPicture {
-    const { id, name, file, width, height, selection, objects } = picture;
+    const { id, name, file, width, height, selection, correcting, objects } = picture;
     const record = this.#records.get(picture) ?? {
       ...{ id, name, file, width, height },
       selection: selection.runs,
+      ...(correcting !== null && { correcting }),
       objects: objects.map(({ shape, ...object }) => ({ ...object, mask: shape.runs })),
     };
     this.#records.set(picture, record);

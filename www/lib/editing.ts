@@ -1,5 +1,7 @@
+import { channelOf, handleOf, isBlob, only, splitOptions } from "./arguments.js";
 import type { Channel, Handle } from "./channel.js";
-import { Mirror, type Update } from "./editing-state.js";
+import { copyFile, matches, withFiles } from "./editing-files.js";
+import { Mirror } from "./editing-state.js";
 import type {
   BrushStroke,
   ClassColour,
@@ -9,10 +11,12 @@ import type {
   WorkPicture,
   WorkState,
 } from "./editing-types.js";
-import { CmmhError } from "./errors.js";
-import { fileOf, type ObjectsFormat, type SelectionFormat } from "./export.js";
-import type { WasmWorkspace } from "./generated/threads/cmmh.js";
-import { type Options, type SegmentOptions, splitOptions } from "./options.js";
+import { CmmhError, explain } from "./errors.js";
+import { fileOf } from "./export.js";
+import { formatSpecs, type ObjectsFormat, type SelectionFormat } from "./generated/declarations.js";
+import type { WasmSession, WasmWorkspace } from "./generated/threads/cmmh.js";
+import type { Edit, Update } from "./generated/types.js";
+import type { Options, SegmentOptions } from "./options.js";
 import type { Regions } from "./results.js";
 import type { Segmenter } from "./segmenter.js";
 import type { Session } from "./session.js";
@@ -33,6 +37,7 @@ export class Workspace {
   readonly #handle: Handle<WasmWorkspace>;
   readonly #mirror: Mirror;
   readonly #listeners = new Set<(state: WorkState) => void>();
+  #lastAdded?: Promise<number>;
 
   /** @internal */
   constructor(segmenter: Segmenter, handle: Handle<WasmWorkspace>, mirror: Mirror) {
@@ -59,41 +64,70 @@ export class Workspace {
     return picture;
   }
 
-  /** Adds a picture file and gives its id. Only its header is read. This is not a step of undo. */
+  /**
+   * Adds a copy of a picture file and gives its id. Only its header is checked. This is not a step
+   * of undo.
+   */
   async add(file: Blob, name?: string): Promise<number> {
-    if (!isBlob(file)) throw new CmmhError("bad-input", "a picture must be a File or a Blob");
-    const named = String(name ?? (file as Partial<File>).name ?? "picture");
-    return withSnapshot(file, undefined, async (snapshot) => {
-      const added = await this.#channel.call("addPicture", [this.#handle, snapshot, named]);
-      this.#mirror.files.set(added.value, file);
-      return this.#accept(added);
+    // Copying takes longer for some files than for others, and ids should follow the calls.
+    const copying = copyFile(file, name);
+    const adding = Promise.allSettled([copying, this.#lastAdded]).then(async () => {
+      const copy = await copying;
+      return withSnapshot(copy, undefined, async (snapshot) => {
+        const added = await this.#channel.call("addPicture", [this.#handle, snapshot, copy.name]);
+        this.#mirror.files.set(added.value, copy);
+        return this.#accept(added);
+      });
     });
+    return (this.#lastAdded = adding);
   }
 
   /**
-   * Adds the work in a file from {@link save} to this, as one step of undo. Classes of the same
-   * name become one. It gives the new pictures' ids and the file's {@link settings}.
+   * Adds the work from {@link save} or {@link saved} to this, as one step of undo. Classes of the
+   * same name become one. So do pictures of the same name and content, which gain the objects that
+   * they lack. It gives the ids that the saved pictures have here, and the saved {@link settings}.
    */
-  async open(file: Blob): Promise<{ pictures: number[]; settings: unknown }> {
-    if (!isBlob(file)) throw new CmmhError("bad-input", "saved work must be a File or a Blob");
-    const saved = await this.#channel.call("readWork", [file]);
-    const merged = await this.#channel.call("mergeWork", [this.#handle, saved]);
-    merged.value.forEach((id, i) => this.#mirror.files.set(id, saved.pictures[i]!.file));
+  async open(from: Blob | SavedWork): Promise<{ pictures: number[]; settings: unknown }> {
+    const saved = await savedWork(this.#channel, from);
+    const same = await matches(saved, this.state.pictures);
+    const merged = await this.#channel.call("mergeWork", [this.#handle, saved, same]);
+    merged.value.forEach((id, index) => this.#mirror.offerFile(id, saved.pictures[index]!.file));
     return { pictures: this.#accept(merged), settings: saved.settings };
+  }
+
+  /**
+   * Takes over the pictures, objects and classes of a later copy of this work, such as another tab
+   * has stored. A selection that was made here stays, and so does the history: undo passes over any
+   * step that would take back the other copy's work.
+   *
+   * Pictures that are the very records that {@link saved} gives here cost nothing.
+   */
+  async sync(later: SavedWork): Promise<void> {
+    const { pictures } = withFiles(later);
+    const own = new Set(this.saved().pictures);
+    const changed = { ...later, pictures: pictures.filter((picture) => !own.has(picture)) };
+    const unchanged = pictures.filter((picture) => own.has(picture)).map(({ id }) => id);
+    const synced = await this.#channel.call("syncWork", [this.#handle, changed, unchanged]);
+    for (const { id, file } of changed.pictures) this.#mirror.offerFile(id, file);
+    this.#accept(synced);
   }
 
   /** Removes a picture and the work on it. */
   remove(picture: number): Promise<void> {
-    return this.#edit("removePicture", picture);
+    return this.#edit({ removePicture: { picture } });
   }
 
   /**
    * Does now what the first {@link select} on a result would have to: fitting the hypotheses to the
    * full-size picture, which takes about as long as segmenting it. Call it while the user aims.
    */
-  prepare(session: Session, options?: SegmentOptions): Promise<void> {
+  async prepare(session: Session, options?: SegmentOptions): Promise<void> {
     const [settings, control] = splitOptions(options);
-    return this.#channel.call("prepareWork", [this.#handle, session.handle, settings], control);
+    return this.#channel.call(
+      "prepareWork",
+      [this.#handle, this.#handleOf(session), settings],
+      control,
+    );
   }
 
   /** Selects segments of the result that `session`, which holds the picture, gives for `options`. */
@@ -106,73 +140,84 @@ export class Workspace {
   ): Promise<void> {
     // No signal: an edit that ran on after its call was given up would go unreported.
     const [settings] = splitOptions(options);
-    const args = [this.#handle, session.handle, settings, picture, gesture, mode] as const;
+    only(gesture, ["tool", "points"], "a gesture");
+    const args = [this.#handle, this.#handleOf(session), settings, picture, gesture, mode] as const;
     this.#accept(await this.#channel.call("select", [...args]));
   }
 
   /** Moves the last click, stroke or lasso on to the next larger choice among the hypotheses. */
   grow(picture: number): Promise<void> {
-    return this.#edit("grow", picture);
+    return this.#edit({ grow: { picture } });
   }
 
   /** Moves it to the next smaller choice. */
   shrink(picture: number): Promise<void> {
-    return this.#edit("shrink", picture);
+    return this.#edit({ shrink: { picture } });
   }
 
-  brush(picture: number, stroke: BrushStroke, mode: SelectionMode = "add"): Promise<void> {
-    return this.#edit("brush", picture, stroke?.points, stroke?.radius, mode);
+  async brush(picture: number, stroke: BrushStroke, mode: SelectionMode = "add"): Promise<void> {
+    only(stroke, ["points", "radius"], "a stroke");
+    return this.#edit({ brush: { picture, stroke, mode } });
   }
 
   /** Selects what was not selected. */
   invert(picture: number): Promise<void> {
-    return this.#edit("invert", picture);
+    return this.#edit({ invert: { picture } });
   }
 
   /** Selects nothing. */
   clear(picture: number): Promise<void> {
-    return this.#edit("clear", picture);
+    return this.#edit({ clear: { picture } });
   }
 
   /** Turns the selection into a new object, and gives its id. */
   keep(picture: number, objectClass: number | null = null): Promise<number> {
-    return this.#edit("keep", picture, objectClass);
+    return this.#edit({ keep: { picture, class: objectClass } });
   }
 
   /** Selects an object's pixels: to export it, to correct it, or to combine it with others. */
   selectObject(object: number, mode: SelectionMode = "replace"): Promise<void> {
-    return this.#edit("selectObject", object, mode);
+    return this.#edit({ selectObject: { object, mode } });
+  }
+
+  /**
+   * Selects an object's pixels in order to correct them. Its picture's `correcting` then names it,
+   * until the selection is kept, emptied or replaced.
+   */
+  correct(object: number): Promise<void> {
+    return this.#edit({ correct: { object } });
   }
 
   /** Turns the selection into an object's new shape. The object keeps its id and class. */
   reshape(object: number): Promise<void> {
-    return this.#edit("reshape", object);
+    return this.#edit({ reshape: { object } });
   }
 
   classify(object: number, objectClass: number | null): Promise<void> {
-    return this.#edit("classify", object, objectClass);
+    return this.#edit({ classify: { object, class: objectClass } });
   }
 
   removeObject(object: number): Promise<void> {
-    return this.#edit("removeObject", object);
+    return this.#edit({ removeObject: { object } });
   }
 
   /** The id of the class with this name, which is added if it is new. */
   addClass(name: string): Promise<number> {
-    return this.#edit("addClass", name);
+    return this.#edit({ addClass: { name } });
   }
 
+  /** Gives a class another name. If some class has that name, the two become that one. */
   renameClass(objectClass: number, name: string): Promise<void> {
-    return this.#edit("renameClass", objectClass, name);
+    return this.#edit({ renameClass: { class: objectClass, name } });
   }
 
   recolourClass(objectClass: number, colour: ClassColour): Promise<void> {
-    return this.#edit("recolourClass", objectClass, colour);
+    return this.#edit({ recolourClass: { class: objectClass, colour } });
   }
 
   /** Removes a class. Its objects stay, with none. */
   removeClass(objectClass: number): Promise<void> {
-    return this.#edit("removeClass", objectClass);
+    return this.#edit({ removeClass: { class: objectClass } });
   }
 
   /** Takes back the last edit, whichever picture it was in, and gives that picture's id if any. */
@@ -192,14 +237,19 @@ export class Workspace {
   async exportSelection(
     picture: number,
     format: SelectionFormat,
-    { crop = false, session }: { crop?: boolean; session?: Session } = {},
+    options?: { crop?: boolean; session?: Session },
   ): Promise<File> {
+    const { crop = false, session } = only(options, ["crop", "session"], "an export's options");
     const { name, file } = this.picture(picture);
-    const run = (source?: Session) =>
-      this.#channel.call("exportSelection", [this.#handle, picture, format, crop, source?.handle]);
-    if (session || format !== "cutout") return fileOf(await run(session), name);
+    const run = async (source: Blob | Handle<WasmSession>) => {
+      const [header, opened] = isBlob(source) ? [source, undefined] : [undefined, source];
+      const args = [this.#handle, picture, format, Boolean(crop), opened, header] as const;
+      return fileOf(await this.#channel.call("exportSelection", [...args]), name);
+    };
+    if (session) return run(handleOf(session, "session", this.#channel));
+    if (!formatSpecs.some((spec) => spec.name === format && spec.needsPixels)) return run(file);
     const opened = await this.#segmenter.open(file);
-    return fileOf(await run(opened).finally(() => opened.close()), name);
+    return run(opened.handle).finally(() => opened.close());
   }
 
   /** One picture's objects. In a label map each has its id, and later ones cover earlier ones. */
@@ -215,9 +265,13 @@ export class Workspace {
   }
 
   /** The result as the user has corrected it: each object is one segment, laid over the others. */
-  correctedLabels(picture: number, session: Session, options?: SegmentOptions): Promise<Regions> {
+  async correctedLabels(
+    picture: number,
+    session: Session,
+    options?: SegmentOptions,
+  ): Promise<Regions> {
     const [settings, control] = splitOptions(options);
-    const args = [this.#handle, session.handle, settings, picture] as const;
+    const args = [this.#handle, this.#handleOf(session), settings, picture] as const;
     return this.#channel.call("correctedLabels", [...args], control);
   }
 
@@ -228,7 +282,12 @@ export class Workspace {
 
   /** The work and its pictures as one file for {@link createWorkspace}. */
   async save(): Promise<File> {
-    const settings = JSON.stringify(this.settings ?? null);
+    let settings: string;
+    try {
+      settings = JSON.stringify(this.settings) ?? "null";
+    } catch (thrown) {
+      throw explain(thrown, "bad-input", "the settings are not a JSON value that can be saved");
+    }
     const work = await this.#channel.call("saveWork", [this.#handle, this.#mirror.files, settings]);
     return new File([work], "work.cmmh", { type: "application/octet-stream" });
   }
@@ -238,8 +297,12 @@ export class Workspace {
     this.#channel.release(this.#handle);
   }
 
-  async #edit<T>(name: string, ...args: unknown[]): Promise<T> {
-    return this.#accept(await this.#channel.call("edit", [this.#handle, name, args])) as T;
+  #handleOf(session: Session): Handle<WasmSession> {
+    return handleOf(session, "session", this.#channel);
+  }
+
+  async #edit<T extends number | undefined | void>(edit: Edit): Promise<T> {
+    return this.#accept(await this.#channel.call("edit", [this.#handle, edit])) as T;
   }
 
   #accept<T>({ value, update }: { value: T; update: Update }): T {
@@ -256,9 +319,8 @@ export class Workspace {
   }
 }
 
-/** Not by `instanceof`, which fails for a file from another frame. */
-function isBlob(value: unknown): value is Blob {
-  return "arrayBuffer" in Object(value);
+function savedWork(channel: Channel, from: Blob | SavedWork): Promise<SavedWork> | SavedWork {
+  return isBlob(from) ? channel.call("readWork", [from]) : withFiles(from);
 }
 
 /**
@@ -278,14 +340,11 @@ export async function createWorkspace(
   segmenter: Segmenter,
   from?: Blob | SavedWork,
 ): Promise<Workspace> {
-  const { channel } = segmenter;
-  const saved = isBlob(from) ? await channel.call("readWork", [from]) : from;
+  const channel = channelOf(segmenter);
+  const saved = from === undefined || from === null ? undefined : await savedWork(channel, from);
   const mirror = new Mirror();
   const handle = await channel.hold("openWorkspace", () => [mirror.saved() ?? saved]);
-  for (const { id, name, file } of saved?.pictures ?? []) {
-    if (!isBlob(file)) throw new CmmhError("bad-file", `the saved work lacks the file of ${name}`);
-    mirror.files.set(id, file);
-  }
+  for (const { id, file } of saved?.pictures ?? []) mirror.files.set(id, file);
   mirror.apply(await channel.call("workUpdate", [handle]));
   return Object.assign(new Workspace(segmenter, handle, mirror), { settings: saved?.settings });
 }

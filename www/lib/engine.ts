@@ -77,16 +77,12 @@ export class Engine {
   }
 
   /** Sends a request and waits for its answer. The one before it must have been answered. */
-  request(
-    request: Request,
-    transfer: Transferable[] = [],
-    onProgress?: Pending["onProgress"],
-  ): Promise<unknown> {
+  request(request: Request, onProgress?: Pending["onProgress"]): Promise<unknown> {
     return new Promise((resolve, reject) => {
       if (this.ended) return reject(this.ended);
       if (this.#cancelFlag) Atomics.store(this.#cancelFlag, 0, 0);
       try {
-        this.#caller.postMessage(request, transfer);
+        this.#caller.postMessage(request);
         this.#pending = { resolve, reject, onProgress };
       } catch (thrown) {
         reject(explain(thrown, "bad-input", "an argument cannot be sent to the worker"));

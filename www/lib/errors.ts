@@ -1,21 +1,8 @@
+import type { ErrorCode as CrateErrorCode } from "./generated/types.js";
+
 /** What kind of thing went wrong. Codes are stable; messages may change. */
 export type ErrorCode =
-  /** Neither this package nor the browser reads the file's format. */
-  | "unsupported-format"
-  /** A picture, label file, parameter file or saved work is damaged. */
-  | "bad-file"
-  /** An argument does not fit: a buffer of the wrong length, a point outside the picture. */
-  | "bad-input"
-  /** An option is unknown or out of range. */
-  | "bad-option"
-  /** The input is past a stated limit. */
-  | "too-large"
-  /** Memory ran out. The workers are replaced. */
-  | "out-of-memory"
-  /** The weights file is damaged. */
-  | "weights"
-  /** The call's signal was aborted. */
-  | "cancelled"
+  | CrateErrorCode
   /** A picture, the worker, the wasm or the weights could not be fetched. */
   | "download"
   /** There are no workers or no WebAssembly with SIMD here, or a policy forbids them. */

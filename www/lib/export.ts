@@ -1,26 +1,19 @@
-import { type SegmentOptions, splitOptions } from "./options.js";
+import { channelOf, handleOf, object, splitOptions } from "./arguments.js";
+import type { ResultFormat } from "./generated/declarations.js";
+import type { Encoded } from "./generated/types.js";
+import type { SegmentOptions } from "./options.js";
 import type { Session } from "./session.js";
 
-/** The files that objects can be: a label map as 16-bit PNG or NumPy array, outlines, or COCO. */
-export type ObjectsFormat = "labels" | "npy" | "svg" | "geojson" | "coco";
-
-/** The files that a result can be: also the mean-colour and the outline picture, as PNG. */
-export type ResultFormat = ObjectsFormat | "mean" | "outlines";
-
-/** The files that a selection can be, both PNG. */
-export type SelectionFormat = "mask" | "cutout";
-
-/** @internal */
-export interface Encoded {
-  bytes: Uint8Array<ArrayBuffer>;
-  suffix: string;
-  type: string;
-}
-
 /** @internal A file named after the picture. */
-export function fileOf({ bytes, suffix, type }: Encoded, pictureName: string, infix = ""): File {
+export function fileOf(
+  { bytes, suffix, mediaType }: Encoded,
+  pictureName: string,
+  infix = "",
+): File {
   const stem = pictureName.replace(/(.)\.[^.]*$/, "$1");
-  return new File([bytes], `${stem}.${infix}${suffix}`, { type });
+  return new File([bytes as Uint8Array<ArrayBuffer>], `${stem}.${infix}${suffix}`, {
+    type: mediaType,
+  });
 }
 
 /**
@@ -33,9 +26,11 @@ export function fileOf({ bytes, suffix, type }: Encoded, pictureName: string, in
 export async function exportResult(
   session: Session,
   format: ResultFormat,
-  { name = "picture", ...options }: SegmentOptions & { name?: string } = {},
+  given?: SegmentOptions & { name?: string },
 ): Promise<File> {
+  const channel = channelOf(session, "the session");
+  const { name = "picture", ...options } = object(given, "the options");
   const [settings, control] = splitOptions(options);
-  const args = [session.handle, settings, format, name] as const;
-  return fileOf(await session.channel.call("exportResult", [...args], control), name);
+  const args = [handleOf(session, "session", channel), settings, format, String(name)] as const;
+  return fileOf(await channel.call("exportResult", [...args], control), String(name));
 }

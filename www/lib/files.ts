@@ -1,4 +1,5 @@
 import { download } from "./download.js";
+import { explain } from "./errors.js";
 
 /** Where the package's files are served. By default they lie beside its script. */
 export interface FileUrls {
@@ -8,15 +9,28 @@ export interface FileUrls {
   wasm?: string | URL;
   /** `threads.wasm`, which runs on a pool. */
   threadsWasm?: string | URL;
-  /** `weights.safetensors`, fetched when the options first need it. */
+  /** `weights.safetensors` or a model of your own, fetched when a stage first needs it. */
   weights?: string | URL;
 }
 
-function compile(response: Response): Promise<WebAssembly.Module> {
-  // Streaming is faster, but insists on a type that not every host sends.
-  return response.headers.get("content-type") === "application/wasm"
-    ? WebAssembly.compileStreaming(response)
-    : response.arrayBuffer().then((bytes) => WebAssembly.compile(bytes));
+/** A module with nothing in it but the type of a function that takes a SIMD vector. */
+const SMALLEST_SIMD_MODULE = [0, 0x61, 0x73, 0x6d, 1, 0, 0, 0, 1, 5, 1, 0x60, 1, 0x7b, 0];
+
+async function compile(response: Response): Promise<WebAssembly.Module> {
+  try {
+    // Streaming is faster, but insists on a type that not every host sends.
+    return await (response.headers.get("content-type") === "application/wasm"
+      ? WebAssembly.compileStreaming(response)
+      : WebAssembly.compile(await response.arrayBuffer()));
+  } catch (thrown) {
+    // The file is at fault only if this browser, under this page's policy, compiles others.
+    try {
+      await WebAssembly.compile(new Uint8Array(SMALLEST_SIMD_MODULE));
+    } catch (refusal) {
+      throw explain(refusal, "unavailable", "WebAssembly with SIMD is missing or forbidden here");
+    }
+    throw thrown;
+  }
 }
 
 /** @internal The package's files, kept once loaded so that a restart fetches none again. */
@@ -29,8 +43,13 @@ export class Files {
 
   constructor(urls: FileUrls, preload: boolean) {
     // A worker would resolve a relative URL against its own.
-    const absolute = (url: string | URL) =>
-      new URL(url, globalThis.document?.baseURI ?? location.href).href;
+    const absolute = (url: string | URL) => {
+      try {
+        return new URL(url, globalThis.document?.baseURI ?? location.href).href;
+      } catch (thrown) {
+        throw explain(thrown, "bad-option", "`urls` must hold URLs");
+      }
+    };
     // Bundlers find and copy the files by exactly this form of `new URL`.
     this.#worker = absolute(urls.worker ?? new URL("./worker.js", import.meta.url));
     const url = absolute(urls.weights ?? new URL("./weights.safetensors", import.meta.url));

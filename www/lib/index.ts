@@ -1,9 +1,19 @@
 export { createWorkspace, type Workspace } from "./editing.js";
+export { copyFile } from "./editing-files.js";
 export type * from "./editing-types.js";
 export { CmmhError, type ErrorCode } from "./errors.js";
 export { exportResult } from "./export.js";
-export type { ObjectsFormat, ResultFormat, SelectionFormat } from "./export.js";
 export type { FileUrls } from "./files.js";
+export { formatSpecs, presetDocs } from "./generated/declarations.js";
+export type { ObjectsFormat, ResultFormat, SelectionFormat } from "./generated/declarations.js";
+export type {
+  ErrorMaps,
+  FormatSpec,
+  GeneratedScene,
+  Generation,
+  Objective,
+  Scores,
+} from "./generated/types.js";
 export { optionSpecs, presets } from "./options.js";
 export type {
   ContourMap,
@@ -23,10 +33,10 @@ export type { Session, ViewOptions } from "./session.js";
 export type { Source } from "./source.js";
 export { CmmhViewer, type ViewerEvents } from "./viewer/element.js";
 export { configureViewers } from "./viewer/pool.js";
-export { createTruth, pairLabels, readLabels } from "./metrics.js";
-export type { ErrorMaps, Labels, Scores, Truth } from "./metrics.js";
+export { createTruth, findLabels, pairLabels, readLabels, writeLabels } from "./metrics.js";
+export type { LabelOptions, Labels, Truth } from "./metrics.js";
 export { createTuning, usuallyTuned } from "./tuning.js";
-export type { Generation, Objective, Tuning, TuningControl, TuningSettings } from "./tuning.js";
+export type { Tuning, TuningControl, TuningSettings } from "./tuning.js";
 export { createExample, generateScene } from "./tuning-example.js";
-export type { Example, GeneratedScene, LabelledPicture } from "./tuning-example.js";
+export type { Example, LabelledPicture } from "./tuning-example.js";
 export { readParameters, writeParameters } from "./tuning-parameters.js";

@@ -1,10 +1,11 @@
 // Scoring segmentations against labels.
 
+import { blob, channelOf, controlOf, handleOf, list, object, splitOptions } from "./arguments.js";
 import type { Channel, Handle } from "./channel.js";
-import { CmmhError } from "./errors.js";
 import type { WasmTruth } from "./generated/threads/cmmh.js";
-import { type Control, type SegmentOptions, splitOptions } from "./options.js";
-import type { Regions, Size } from "./results.js";
+import type { ErrorMaps, Scores, TruthFacts } from "./generated/types.js";
+import type { Control, SegmentOptions } from "./options.js";
+import type { Regions } from "./results.js";
 import type { Segmenter } from "./segmenter.js";
 import type { Session } from "./session.js";
 
@@ -14,38 +15,10 @@ import type { Session } from "./session.js";
  */
 export type Labels = Blob | Regions;
 
-/** How well a segmentation agrees with the humans. The first four are means over them. */
-export interface Scores {
-  /** The probabilistic Rand index, from 0 to 1. Higher is better. */
-  pri: number;
-  /** The variation of information, in bits. Lower is better. */
-  voi: number;
-  /** How well the segments cover the humans', from 0 to 1. Higher is better. */
-  cov: number;
-  /** The boundary displacement error, in pixels. Lower is better. */
-  bde: number;
-  /** Zickler's error against the closest human, from 0 to 1: the larger of `over` and `under`. */
-  zickler: number;
-  /** How many of the segmentation's edges lie where that human drew none. */
-  over: number;
-  /** How many of that human's edges it misses. */
-  under: number;
-}
-
-/** The maps of Zickler's Figure 1, each from 0 to 255. */
-export interface ErrorMaps extends Size {
-  /** The index of the closest human, whom the maps compare with. */
-  human: number;
-  humanEdges: Uint8Array;
-  edges: Uint8Array;
-  /** The logistic of the distance to the human's edges. */
-  humanDistance: Uint8Array;
-  /** The logistic of the distance to the segmentation's edges. */
-  distance: Uint8Array;
-  /** `humanDistance` on the segmentation's edges. */
-  over: Uint8Array;
-  /** `distance` on the human's edges. */
-  under: Uint8Array;
+/** How labels are read. */
+export interface LabelOptions {
+  /** The label of void pixels, which count in no score: 255 in Pascal VOC. */
+  ignore?: number;
 }
 
 /** A picture's human segmentations, prepared for scoring. */
@@ -63,23 +36,23 @@ export class Truth {
   }
 
   /** @internal */
-  constructor(channel: Channel, handle: Handle<WasmTruth>, facts: Size & { count: number }) {
+  constructor(channel: Channel, handle: Handle<WasmTruth>, facts: TruthFacts) {
     this.#channel = channel;
     this.#handle = handle;
     ({ width: this.width, height: this.height, count: this.count } = facts);
   }
 
-  /** One human's segmentation, numbered from 1 in order of first appearance. */
-  human(index: number, control?: Control): Promise<Regions> {
-    return this.#channel.call("truthHuman", [this.#handle, index], control);
+  /** One human's segmentation, numbered from 1 in order of first appearance. Void is 0. */
+  async human(index: number, control?: Control): Promise<Regions> {
+    return this.#channel.call("truthHuman", [this.#handle, index], controlOf(control));
   }
 
-  score(labels: Labels, control?: Control): Promise<Scores> {
-    return this.#channel.call("score", [this.#handle, labels], control);
+  async score(labels: Labels, control?: Control): Promise<Scores> {
+    return this.#channel.call("score", [this.#handle, labels], controlOf(control));
   }
 
-  errorMaps(labels: Labels, control?: Control): Promise<ErrorMaps> {
-    return this.#channel.call("errorMaps", [this.#handle, labels], control);
+  async errorMaps(labels: Labels, control?: Control): Promise<ErrorMaps> {
+    return this.#channel.call("errorMaps", [this.#handle, labels], controlOf(control));
   }
 
   /** Scores a session's result, without copying its labels out of the worker. */
@@ -103,20 +76,14 @@ export class Truth {
   }
 
   async #scoreSession(session: Session, options?: SegmentOptions, layer?: number) {
-    checkOwner(session, this.#channel);
     const [settings, control] = splitOptions(options);
-    const args = [this.#handle, session.handle, settings, layer] as const;
+    const args = [
+      this.#handle,
+      handleOf(session, "session", this.#channel),
+      settings,
+      layer,
+    ] as const;
     return this.#channel.call("scoreSession", [...args], control);
-  }
-}
-
-/** @internal A handle means nothing once it is closed, or to another segmenter's workers. */
-export function checkOwner(object: { channel: Channel; handle: Handle }, channel: Channel): void {
-  if (object?.channel !== channel) {
-    throw new CmmhError("bad-input", "a session or an example must come from the same segmenter");
-  }
-  if (object.handle.released) {
-    throw new CmmhError("closed", "the session or the example has been closed");
   }
 }
 
@@ -129,26 +96,55 @@ export function listOf(labels: Labels | readonly Labels[]): Labels[] {
 export async function createTruth(
   segmenter: Segmenter,
   labels: Labels | readonly Labels[],
-  control?: Control,
+  options?: LabelOptions & Control,
 ): Promise<Truth> {
-  const { channel } = segmenter;
+  const channel = channelOf(segmenter);
+  const { ignore, ...control } = object(options, "the options");
   const humans = listOf(labels);
-  return Truth.of(channel, await channel.hold("openTruth", () => [humans], control));
+  const handle = await channel.hold("openTruth", () => [humans, ignore], controlOf(control));
+  return Truth.of(channel, handle);
 }
 
 /** Reads a label file. */
-export function readLabels(segmenter: Segmenter, file: Blob, control?: Control): Promise<Regions> {
-  return segmenter.channel.call("readLabels", [file], control);
+export async function readLabels(
+  segmenter: Segmenter,
+  file: Blob,
+  control?: Control,
+): Promise<Regions> {
+  return channelOf(segmenter).call("readLabels", [file], controlOf(control));
+}
+
+/** A label map as a 16-bit PNG. */
+export async function writeLabels(segmenter: Segmenter, labels: Regions): Promise<Blob> {
+  const png = await channelOf(segmenter).call("writeLabels", [labels]);
+  return new Blob([png as Uint8Array<ArrayBuffer>], { type: "image/png" });
 }
 
 /**
  * For each label file's name, the index of its picture's name, or −1. The labels of `STEM.jpg` are
  * `STEM.png`, `STEM_N.png`, `STEM.labels.png` and `STEM.seg`.
  */
-export function pairLabels(
+export async function pairLabels(
   segmenter: Segmenter,
   pictures: readonly string[],
   labels: readonly string[],
 ): Promise<number[]> {
-  return segmenter.channel.call("pairLabels", [pictures.map(String), labels.map(String)]);
+  const names = (given: readonly string[]) => list(given, "the names").map(String);
+  return channelOf(segmenter).call("pairLabels", [names(pictures), names(labels)]);
+}
+
+/**
+ * Tells labels from pictures in a mix of both. For each of `files` it gives the picture whose labels
+ * it is, from among the other files and the `known` pictures, or nothing. Such a file is named as
+ * {@link pairLabels} says, has its picture's size, and looks like labels and not like a photograph.
+ */
+export async function findLabels(
+  segmenter: Segmenter,
+  files: readonly File[],
+  known: readonly File[] = [],
+): Promise<(File | undefined)[]> {
+  const all = [...list(files, "the files"), ...list(known, "the known pictures")];
+  all.forEach((file) => blob(file, "each file"));
+  const owners = await channelOf(segmenter).call("findLabels", [all, files.length]);
+  return owners.map((index) => all[index]);
 }

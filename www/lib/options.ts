@@ -1,22 +1,9 @@
-import { CmmhError } from "./errors.js";
-import type { Preset, Settings } from "./generated/options.js";
+import type { Settings } from "./generated/declarations.js";
+import type { OptionSpec as Declared, Preset, Stage } from "./generated/types.js";
 import type { Size } from "./results.js";
 
-export { optionSpecs, presets } from "./generated/options.js";
-export type { Preset, Settings } from "./generated/options.js";
-
-/** The pipeline's stages, in the order in which they run. */
-export type Stage =
-  | "resize"
-  | "colours"
-  | "contours"
-  | "graph"
-  | "hypotheses"
-  | "costs"
-  | "weighting"
-  | "fusion"
-  | "merging"
-  | "labels";
+export { optionSpecs, presets } from "./generated/declarations.js";
+export type { Preset, Settings, Stage };
 
 /** A stage has begun. Stages that a session has cached are not reported. */
 export interface Progress {
@@ -50,27 +37,6 @@ export interface Options extends Partial<Omit<Settings, "contours">> {
 export type SegmentOptions = Options & Control;
 
 /** What an option may be, for building controls. */
-export interface OptionSpec {
+export interface OptionSpec extends Declared {
   name: keyof Settings;
-  doc: string;
-  /** The first stage that it affects. */
-  stage: Stage;
-  kind:
-    | { type: "number"; min: number; max: number; integer: boolean; log: boolean }
-    | { type: "choice"; values: readonly string[] }
-    | { type: "flag" };
-}
-
-/** @internal Parts the options that go to the worker from those that stay here. */
-export function splitOptions(given: SegmentOptions = {}): [Options, Control] {
-  if (typeof given !== "object" || given === null) {
-    throw new CmmhError("bad-option", `the options must be an object, not ${String(given)}`);
-  }
-  const { signal, onProgress, ...options } = given;
-  // A function could not even reach the worker, which checks all the rest.
-  for (const [name, value] of Object.entries<unknown>(options)) {
-    if (typeof value !== "function") continue;
-    throw new CmmhError("bad-option", `option \`${name}\` cannot be a function`);
-  }
-  return [options, { signal, onProgress }];
 }

@@ -3,7 +3,7 @@
 
 import { interpolateViridis } from "d3-scale-chromatic";
 
-import type { Grouping, Regions, Segment, Size, Volume } from "./results.js";
+import type { Grouping, Regions, Segment, Size, Volume, WorkingMap } from "./results.js";
 
 /** Red, green, blue and optionally alpha, each from 0 to 255. */
 export type Rgb = readonly [number, number, number, number?];
@@ -29,11 +29,15 @@ function clearTransparent({ alpha }: Volume, out: Uint32Array): void {
 }
 
 /** A layer of the volume, or a step of merging, as one label for each working pixel. */
-export function regionsOf(volume: Volume, grouping: Pick<Grouping, "count" | "segments">): Regions {
+export function regionsOf(
+  volume: Volume,
+  grouping: Pick<Grouping, "count" | "segments">,
+): Regions & WorkingMap {
   const labels = new Uint32Array(volume.atoms.length);
   lookUp(volume.atoms, grouping.segments, labels);
   clearTransparent(volume, labels);
-  return { width: volume.width, height: volume.height, count: grouping.count, labels };
+  const { width, height, covers } = volume;
+  return { width, height, covers, count: grouping.count, labels };
 }
 
 /** Fills each region with its colour: the RGBA of label `l` starts at `colours[4 * l]`. */

@@ -1,17 +1,12 @@
+import { controlOf, only, splitOptions } from "./arguments.js";
 import { Channel } from "./channel.js";
 import { Engine } from "./engine.js";
 import { CmmhError } from "./errors.js";
 import { Files, type FileUrls } from "./files.js";
-import {
-  type Control,
-  type Options,
-  type SegmentOptions,
-  type Settings,
-  splitOptions,
-} from "./options.js";
+import type { Control, Options, SegmentOptions, Settings } from "./options.js";
 import type { Segmentation } from "./results.js";
 import { Session } from "./session.js";
-import { movableParts, type Source, withSnapshot } from "./source.js";
+import { type Source, withSnapshot } from "./source.js";
 
 /** Past this, threads cost more to start than they save on a picture of the working size. */
 const MOST_THREADS_BY_DEFAULT = 8;
@@ -52,24 +47,25 @@ export class Segmenter {
   async segment(source: Source, options?: SegmentOptions): Promise<Segmentation> {
     const [settings, control] = splitOptions(options);
     return withSnapshot(source, control.signal, (snapshot) =>
-      this.channel.call("segmentOnce", [snapshot, settings], {
-        ...control,
-        transfer: movableParts(snapshot),
-      }),
+      this.channel.call("segmentOnce", [snapshot, settings], control),
     );
   }
 
-  /** Opens a picture, to try several options on it or to look at the stages. */
-  async open(source: Source, control: Control = {}): Promise<Session> {
+  /**
+   * Opens a picture, to try several options on it or to look at the stages. The options go to each
+   * of the session's methods, and not here.
+   */
+  async open(source: Source, given?: Control): Promise<Session> {
+    const control = controlOf(given);
     return withSnapshot(source, control.signal, async (snapshot) => {
       const handle = await this.channel.hold("open", () => [snapshot], control);
-      return new Session(this.channel, handle, await this.channel.call("size", [handle]));
+      return new Session(this.channel, handle, await this.channel.call("pictureFacts", [handle]));
     });
   }
 
   /** Checks options, and names those that have any effect given the others. */
-  optionsInUse(options: Options = {}): Promise<(keyof Settings)[]> {
-    return this.channel.call("optionsInUse", [options]);
+  async optionsInUse(options?: Options): Promise<(keyof Settings)[]> {
+    return this.channel.call("optionsInUse", [splitOptions(options)[0]]);
   }
 
   async stats(): Promise<Stats> {
@@ -96,17 +92,16 @@ export async function createSegmenter(options: SegmenterOptions = {}): Promise<S
     throw new CmmhError("unavailable", "createSegmenter needs a browser's Web Workers");
   }
   const byDefault = Math.min(navigator.hardwareConcurrency || 1, MOST_THREADS_BY_DEFAULT);
-  const { threads = byDefault, preloadWeights = false, urls, ...others } = options;
-  const { worker, wasm, threadsWasm, weights, ...otherUrls } = urls ?? {};
-  const [unknown] = Object.keys({ ...others, ...otherUrls });
-  if (unknown) throw new CmmhError("bad-option", `there is no option \`${unknown}\``);
+  const known = only(options, ["threads", "preloadWeights", "urls"], "a segmenter's options");
+  const { threads = byDefault, preloadWeights = false } = known;
+  const urls = only(known.urls, ["worker", "wasm", "threadsWasm", "weights"], "`urls`");
   if (!Number.isInteger(threads) || threads < 1 || threads > MOST_THREADS) {
     const wanted = `a whole number from 1 to ${MOST_THREADS}`;
-    throw new CmmhError("bad-option", `\`threads\` must be ${wanted}, not ${threads}`);
+    throw new CmmhError("bad-option", `\`threads\` must be ${wanted}, not ${String(threads)}`);
   }
   if (typeof preloadWeights !== "boolean") {
     throw new CmmhError("bad-option", "`preloadWeights` must be true or false");
   }
-  const files = new Files({ worker, wasm, threadsWasm, weights }, preloadWeights);
+  const files = new Files(urls, preloadWeights);
   return new Segmenter(new Channel(files, await Engine.start(files, threads)));
 }

@@ -1,7 +1,23 @@
+import { controlOf, object, splitOptions } from "./arguments.js";
 import type { Channel, Handle } from "./channel.js";
 import type { WasmSession } from "./generated/threads/cmmh.js";
-import { type Control, type SegmentOptions, splitOptions } from "./options.js";
+import type { PictureFacts } from "./generated/types.js";
+import type { Control, Options, SegmentOptions } from "./options.js";
 import type * as Results from "./results.js";
+
+/** The methods of the crate's session that take options first, with their other parameters. */
+type Stages = {
+  [
+    Name in keyof WasmSession as WasmSession[Name] extends (
+      options: Options,
+      ...rest: never
+    ) => object
+      ? Name & string
+      : never
+  ]: WasmSession[Name] extends (options: Options, ...rest: infer Rest) => infer Result
+    ? { rest: Rest; result: Result }
+    : never;
+};
 
 /** Which part of a picture to show, and how large. */
 export interface ViewOptions extends Control {
@@ -19,17 +35,18 @@ export class Session {
   /** Of the upright picture. */
   readonly width: number;
   readonly height: number;
+  /** Sentences for the user about what was left out of the file, such as a stack's other pages. */
+  readonly notes: readonly string[];
   /** @internal */
   readonly channel: Channel;
   /** @internal */
   readonly handle: Handle<WasmSession>;
 
   /** @internal */
-  constructor(channel: Channel, handle: Handle<WasmSession>, size: Results.Size) {
+  constructor(channel: Channel, handle: Handle<WasmSession>, facts: PictureFacts) {
     this.channel = channel;
     this.handle = handle;
-    this.width = size.width;
-    this.height = size.height;
+    ({ width: this.width, height: this.height, notes: this.notes } = facts);
   }
 
   /** The result, at full size. */
@@ -43,9 +60,10 @@ export class Session {
   }
 
   /** The upright picture or a part of it, shrunk to fit `maxSide` and never enlarged. */
-  pixels({ box, maxSide = 4096, ...control }: ViewOptions = {}): Promise<ImageData> {
+  async pixels(options?: ViewOptions): Promise<ImageData> {
+    const { box, maxSide = 4096, ...control } = object(options, "the options");
     const whole = { x: 0, y: 0, width: this.width, height: this.height };
-    return this.channel.call("pixels", [this.handle, box ?? whole, maxSide], control);
+    return this.channel.call("pixels", [this.handle, box ?? whole, maxSide], controlOf(control));
   }
 
   /** The same as {@link pixels}, ready to draw. */
@@ -111,12 +129,13 @@ export class Session {
     this.channel.release(this.handle);
   }
 
-  async #stage<T>(
-    name: keyof WasmSession & string,
+  async #stage<Name extends keyof Stages>(
+    name: Name,
     options: SegmentOptions | undefined,
-    ...args: unknown[]
-  ): Promise<T> {
+    ...args: Stages[Name]["rest"]
+  ): Promise<Stages[Name]["result"]> {
     const [settings, control] = splitOptions(options);
-    return this.channel.call("stage", [this.handle, name, settings, args], control) as Promise<T>;
+    const result = this.channel.call("stage", [this.handle, name, settings, args], control);
+    return result as Promise<Stages[Name]["result"]>;
   }
 }

@@ -1,6 +1,7 @@
+import { kindOf } from "./arguments.js";
 import { download } from "./download.js";
 import { CmmhError, explain, unlessAborted } from "./errors.js";
-import { MAX_PICTURE_PIXELS } from "./generated/options.js";
+import { MAX_PICTURE_PIXELS } from "./generated/declarations.js";
 import type { Size } from "./results.js";
 
 /** A picture: a file, its URL or its bytes; pixels; or an element that shows it. */
@@ -20,11 +21,6 @@ export type Source =
 /** @internal A source in a form that a worker can take, and that the caller cannot change. */
 export type Snapshot = Blob | ImageBitmap | (Size & { rgba: Uint8Array<ArrayBuffer> });
 
-/** By tag and not by `instanceof`, which fails for an object from another frame. */
-function kindOf(value: unknown): string {
-  return Object.prototype.toString.call(value).slice("[object ".length, -1);
-}
-
 function copyOf({ buffer, byteOffset, byteLength }: ArrayBufferView): Uint8Array<ArrayBuffer> {
   return new Uint8Array(buffer, byteOffset, byteLength).slice();
 }
@@ -34,6 +30,13 @@ export function checkSize(width: number, height: number): void {
   if (width * height > MAX_PICTURE_PIXELS) {
     const limit = `${MAX_PICTURE_PIXELS / 1e6} MP`;
     throw new CmmhError("too-large", `${width}×${height} pixels is past the limit of ${limit}`);
+  }
+}
+
+/** @internal A file must fit in wasm's 4 GB beside its pixels. */
+export function checkFileSize({ size }: Blob): void {
+  if (size > 2 ** 30) {
+    throw new CmmhError("too-large", `a file of ${size} bytes is past the limit of 1 GiB`);
   }
 }
 
@@ -124,10 +127,4 @@ export async function withSnapshot<T>(
     if (!unknownFormat || !(snapshot instanceof Blob)) throw thrown;
     return use(await unlessAborted(decodeInBrowser(snapshot, thrown), signal));
   }
-}
-
-/** @internal The parts of a snapshot that can move to the worker without a copy. */
-export function movableParts(snapshot: Snapshot): Transferable[] {
-  if (snapshot instanceof Blob) return [];
-  return ["rgba" in snapshot ? snapshot.rgba.buffer : snapshot];
 }

@@ -1,23 +1,19 @@
 // Labelled pictures to tune on.
 
+import { channelOf, object, splitOptions } from "./arguments.js";
 import type { Channel, Handle } from "./channel.js";
 import type { WasmExample } from "./generated/threads/cmmh.js";
-import { type Labels, listOf, Truth } from "./metrics.js";
-import { type SegmentOptions, splitOptions } from "./options.js";
-import type { Regions, Segmentation } from "./results.js";
+import type { GeneratedScene, Scene } from "./generated/types.js";
+import { type LabelOptions, type Labels, listOf, Truth } from "./metrics.js";
+import type { SegmentOptions } from "./options.js";
+import type { Segmentation } from "./results.js";
 import type { Segmenter } from "./segmenter.js";
 import { type Source, withSnapshot } from "./source.js";
 
 /** A picture, and one label map of its size or one for each human. */
-export interface LabelledPicture {
+export interface LabelledPicture extends LabelOptions {
   picture: Source;
   labels: Labels | readonly Labels[];
-}
-
-/** A generated 240×180 picture, whose labels are exact. */
-export interface GeneratedScene {
-  picture: ImageData;
-  labels: Regions;
 }
 
 /** A labelled picture, kept at the working size. */
@@ -41,7 +37,7 @@ export class Example {
   }
 
   /** Segments the picture, as a search does. */
-  segment(options?: SegmentOptions): Promise<Segmentation> {
+  async segment(options?: SegmentOptions): Promise<Segmentation> {
     const [settings, control] = splitOptions(options);
     return this.channel.call("segmentExample", [this.handle, settings], control);
   }
@@ -56,24 +52,25 @@ export class Example {
 /** Reads a labelled picture. Of the options only `workingPixels` counts. */
 export async function createExample(
   segmenter: Segmenter,
-  { picture, labels }: LabelledPicture,
+  given: LabelledPicture,
   options?: SegmentOptions,
 ): Promise<Example> {
-  const { channel } = segmenter;
+  const channel = channelOf(segmenter);
+  const { picture, labels, ignore } = object(given, "the labelled picture") as LabelledPicture;
   const [settings, control] = splitOptions(options);
   const humans = listOf(labels);
   const handle = await withSnapshot(picture, control.signal, (snapshot) =>
-    channel.hold("openExample", () => [snapshot, humans, settings], control),
+    channel.hold("openExample", () => [snapshot, humans, ignore, settings], control),
   );
   const truth = await Truth.of(channel, await channel.hold("exampleTruth", () => [handle]));
   return new Example(channel, handle, truth);
 }
 
 /** Stained cells on a slide, or fields from above. Each seed gives another picture. */
-export function generateScene(
+export async function generateScene(
   segmenter: Segmenter,
-  kind: "cells" | "fields",
+  kind: Scene,
   seed = 0,
 ): Promise<GeneratedScene> {
-  return segmenter.channel.call("generateScene", [String(kind), Number(seed)]);
+  return channelOf(segmenter).call("generateScene", [kind, seed]);
 }

@@ -1,54 +1,26 @@
 // Learning options from labelled pictures, by Zickler's genetic algorithm.
 
+import { channelOf, controlOf, handleOf, list, object, only, splitOptions } from "./arguments.js";
 import type { Channel, Handle } from "./channel.js";
 import type { WasmTuner } from "./generated/threads/cmmh.js";
-import { checkOwner } from "./metrics.js";
+import type {
+  Generation,
+  TunerFacts,
+  TuningSettings as SearchSettings,
+} from "./generated/types.js";
 import type { Options, Settings } from "./options.js";
 import type { Segmenter } from "./segmenter.js";
 import type { Example } from "./tuning-example.js";
 import { shortened } from "./tuning-parameters.js";
 
-/** `fitness` is 1 minus Zickler's error. Only of `voi` is less better. */
-export type Objective = "fitness" | "cov" | "pri" | "voi";
-
 /** How a search runs. The defaults are the paper's. */
-export interface TuningSettings {
+export interface TuningSettings extends Omit<SearchSettings, "vary"> {
   /** The options to set out from: the baseline. By default the preset `default`. */
   start?: Options;
-  /** By default `fitness`. */
-  objective?: Objective;
   /** The options to tune. By default those of {@link usuallyTuned}. */
   vary?: readonly (keyof Settings)[];
   /** The share of the examples that is scored but not trained on. By default 0.25. */
   holdBack?: number;
-  /** How many individuals survive each generation. By default 8. */
-  population?: number;
-  /** Children in each generation, as a share of the population. By default 0.8. */
-  crossover?: number;
-  /** Mutants in each generation, as a share of the population. By default 0.8. */
-  mutation?: number;
-  /** How many generations follow the first, random one. By default 30. */
-  generations?: number;
-  /** A training score that is good enough to stop at. */
-  target?: number;
-  /** The same seed gives the same search, on any number of threads. By default 1. */
-  seed?: number;
-}
-
-/** Where a search stands after one generation. A held-back score is null if nothing is. */
-export interface Generation {
-  /** 0 is the first, random population. */
-  index: number;
-  /** The best options so far, which the training examples alone choose. */
-  best: Options;
-  training: number;
-  heldBack: number | null;
-  /** The training score of every survivor, best first. */
-  population: number[];
-  baselineTraining: number;
-  baselineHeldBack: number | null;
-  /** How many distinct settings have been scored so far. */
-  evaluations: number;
 }
 
 /** How a caller follows and stops a search. */
@@ -58,11 +30,6 @@ export interface TuningControl {
   onGeneration?: (generation: Generation) => void;
   /** Hears what share of the next generation is done, when that takes a while. */
   onProgress?: (share: number) => void;
-}
-
-interface Facts {
-  varied: (keyof Settings)[];
-  heldBack: boolean[];
 }
 
 /** A search. It can be stopped and taken up again, and ends the same. */
@@ -77,7 +44,7 @@ export class Tuning {
   #finished = false;
 
   /** @internal */
-  constructor(channel: Channel, handle: Handle<WasmTuner>, facts: Facts) {
+  constructor(channel: Channel, handle: Handle<WasmTuner>, facts: TunerFacts) {
     this.#channel = channel;
     this.#handle = handle;
     ({ varied: this.varied, heldBack: this.heldBack } = facts);
@@ -99,12 +66,21 @@ export class Tuning {
   }
 
   /** Runs the search to its end, and gives the best options. Other calls are answered meanwhile. */
-  async run({ signal, onGeneration, onProgress }: TuningControl = {}): Promise<Options> {
+  async run(control?: TuningControl): Promise<Options> {
+    const { signal, onGeneration, onProgress } = only(
+      control,
+      ["signal", "onGeneration", "onProgress"],
+      "a run's options",
+    );
     while (!this.#finished) {
       // Asking by index fetches a generation whose call was aborted just as it ended, and has
       // workers that were replaced catch up.
       const index = this.#history.length;
-      const step = await this.#channel.call("advanceTuner", [this.#handle, index], { signal });
+      const step = await this.#channel.call(
+        "advanceTuner",
+        [this.#handle, index],
+        controlOf({ signal }),
+      );
       if (!step.generation) {
         onProgress?.(step.share);
       } else if (index === this.#history.length) {
@@ -135,17 +111,20 @@ export class Tuning {
 export async function createTuning(
   segmenter: Segmenter,
   examples: readonly Example[],
-  { start = {}, holdBack = 0.25, ...settings }: TuningSettings = {},
+  given?: TuningSettings,
 ): Promise<Tuning> {
-  const { channel } = segmenter;
-  examples.forEach((example) => checkOwner(example, channel));
-  const handles = examples.map((example) => example.handle);
-  const args = [{ ...start }, Number(holdBack), JSON.stringify(settings), ...handles] as const;
+  const channel = channelOf(segmenter);
+  const { start, holdBack = 0.25, ...settings } = object(given, "the tuning settings");
+  const handles = list(examples, "the examples").map((one) => handleOf(one, "example", channel));
+  const args = [splitOptions(start)[0], holdBack, settings, ...handles] as const;
   const handle = await channel.hold("openTuner", () => [...args]);
   return new Tuning(channel, handle, await channel.call("tunerFacts", [handle]));
 }
 
 /** The options that a search from `start` varies unless it is told otherwise. */
-export function usuallyTuned(segmenter: Segmenter, start: Options): Promise<(keyof Settings)[]> {
-  return segmenter.channel.call("usuallyTuned", [start]);
+export async function usuallyTuned(
+  segmenter: Segmenter,
+  start: Options,
+): Promise<(keyof Settings)[]> {
+  return channelOf(segmenter).call("usuallyTuned", [splitOptions(start)[0]]);
 }

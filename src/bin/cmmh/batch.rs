@@ -7,7 +7,9 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Condvar, Mutex, OnceLock};
 use std::{fs, thread};
 
-use cmmh::{Metadata, Options, Picture, Progress, Stage};
+use cmmh::raster::Metadata;
+use cmmh::stages::Stage;
+use cmmh::{Options, Picture, Progress};
 
 use crate::Result;
 use crate::console::say;

@@ -4,7 +4,9 @@ use std::io::{self, Cursor, Write};
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use cmmh::{LabelFolder, LabelMap, Picture, Scores, Truth, ZicklerMaps};
+use cmmh::metrics::{Scores, ZicklerMaps};
+use cmmh::truth::LabelFolder;
+use cmmh::{LabelMap, Picture, Truth};
 use image::{ColorType, ImageFormat};
 use serde::Serialize;
 use serde_json::json;
@@ -54,7 +56,7 @@ struct Row {
 
 pub fn run(arguments: &Arguments) -> Result<()> {
     let Arguments { pictures, contour_maps, flags, .. } = arguments;
-    let options = flags.options(contour_maps.are_given())?;
+    let (options, model) = (flags.options(contour_maps.are_given())?, flags.model()?);
     let pictures = &Inputs::of(pictures)?.pictures;
     let humans = LabelFolder::open(&arguments.truth.folder, pictures)?;
     let given =
@@ -71,7 +73,8 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         let labels = match &given {
             Some(folder) => only_labels(folder, path, size)?.into(),
             None => {
-                let mut session = contour_maps.session(path, Picture::decode(bytes)?)?;
+                let mut session =
+                    contour_maps.session(path, Picture::decode(bytes)?, model.as_ref())?;
                 session.run(&options, progress).labels()?
             }
         };

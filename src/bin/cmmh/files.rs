@@ -5,9 +5,11 @@ use std::fmt::Display;
 use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use clap::Args;
-use cmmh::{Picture, Plane, Session};
+use cmmh::raster::Plane;
+use cmmh::{Model, Picture, Session};
 
 use crate::{Error, Result};
 
@@ -88,8 +90,14 @@ impl ContourMaps {
     }
 
     /// A session on the picture that was read from `path`, with its contour map if it has one.
-    pub fn session(&self, path: &Path, picture: Picture) -> Result<Session> {
+    pub fn session(
+        &self,
+        path: &Path,
+        picture: Picture,
+        model: Option<&Arc<Model>>,
+    ) -> Result<Session> {
         let mut session = Session::new(picture);
+        model.into_iter().for_each(|model| session.set_model(model.clone()));
         if let Some(file) = self.file_of(path) {
             let map = Plane::decode_levels(&fs::read(&file).map_err(at(&file))?);
             map.and_then(|map| session.supply_contours(map)).map_err(at(&file))?;

@@ -4,8 +4,9 @@ use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use cmmh::LabelMap;
 use cmmh::export::Format;
-use cmmh::{LabelMap, pair_among};
+use cmmh::truth::pair_among;
 use glob::MatchOptions;
 use image::ImageFormat;
 

@@ -42,7 +42,15 @@ enum Command {
     Tune(tune::Arguments),
 }
 
+/// Stops glibc from returning our buffers to the system after every picture. Faulting them in again
+/// takes a third of a batch's time. glibc raises its thresholds for that when a large block is
+/// freed (see `M_MMAP_THRESHOLD` in mallopt(3)), so one is freed here. None of its pages is touched.
+fn keep_freed_memory() {
+    drop(std::hint::black_box(Vec::<u8>::with_capacity(24 << 20)));
+}
+
 fn run(Arguments { command, threads }: Arguments) -> Result<()> {
+    keep_freed_memory();
     rayon::ThreadPoolBuilder::new().num_threads(threads.unwrap_or(0).into()).build_global()?;
     match command {
         Command::Segment(arguments) => segment::run(&arguments),

@@ -1,11 +1,13 @@
-//! The flags that choose a segmenter's options. All but two are made from the options' specs.
+//! The flags that choose a segmenter's options. All but three are made from the options' specs.
 
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
+use std::sync::Arc;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Arg, ArgMatches, Args, Command, FromArgMatches};
-use cmmh::{OptionKind, OptionSpec, Options, Preset};
+use cmmh::options::{Detector, OptionKind, OptionSpec};
+use cmmh::{Model, Options, Preset};
 use serde_json::Value;
 
 use crate::Result;
@@ -21,6 +23,9 @@ pub struct OptionFlags {
     /// A parameter file to start from, as `cmmh tune` and the page write them
     #[arg(long, value_name = "FILE", conflicts_with = "preset")]
     params: Option<PathBuf>,
+    /// A weights file to use in place of the built-in one. model/README.md tells how to train one
+    #[arg(long, value_name = "FILE")]
+    weights: Option<PathBuf>,
     #[command(flatten)]
     changes: Changes,
 }
@@ -39,7 +44,7 @@ impl OptionFlags {
             options.set(name, value.clone())?;
         }
         if supplies_contours {
-            options.set("contours", "supplied")?;
+            options.set_contours(Detector::Supplied)?;
         }
         for (name, _) in self.changes.0.iter().filter(|(name, _)| !options.uses(name)) {
             say!("warning: --{} has no effect with these options", flag_name(name));
@@ -47,13 +52,21 @@ impl OptionFlags {
         Ok(options)
     }
 
-    pub fn parameter_file(&self) -> Option<&Path> {
-        self.params.as_deref()
+    /// The model in `--weights`, or else the built-in one if this build has it.
+    pub fn model(&self) -> Result<Option<Arc<Model>>> {
+        let Some(file) = &self.weights else { return Ok(Model::built_in()) };
+        let model = Model::from_bytes(&std::fs::read(file).map_err(at(file))?).map_err(at(file))?;
+        Ok(Some(model.into()))
+    }
+
+    /// The files that these flags name.
+    pub fn files(&self) -> impl Iterator<Item = &Path> {
+        [&self.params, &self.weights].into_iter().filter_map(Option::as_deref)
     }
 
     /// The ids of all these flags.
     pub fn ids() -> impl Iterator<Item = &'static str> {
-        Options::specs().map(|spec| spec.name).chain(["preset", "params"])
+        Options::specs().map(|spec| spec.name).chain(["preset", "params", "weights"])
     }
 }
 

@@ -23,11 +23,11 @@ pub struct Arguments {
     out: PathBuf,
     /// What to write; separate several with commas
     #[arg(long = "format", value_name = "NAME", value_delimiter = ',', default_value = "labels")]
-    #[arg(value_parser = one_of::<Format>(&Format::ALL.map(Format::name)))]
+    #[arg(value_parser = one_of::<Format>(Format::NAMES))]
     formats: Vec<Format>,
     /// For mask and cutout: select the segment at this pixel. Repeat it to select more
     #[arg(long, value_name = "X,Y", value_parser = point)]
-    #[arg(required_if_eq_any = [("formats", "mask"), ("formats", "cutout")])]
+    #[arg(required_if_eq_any = selection_formats().map(|name| ("formats", name)))]
     select: Vec<[usize; 2]>,
     /// Crop a mask or a cut-out to the selection
     #[arg(long, requires = "select")]
@@ -38,6 +38,10 @@ pub struct Arguments {
     flags: OptionFlags,
 }
 
+fn selection_formats() -> impl Iterator<Item = &'static str> {
+    Format::ALL.iter().filter(|format| format.needs_selection()).map(|format| format.name())
+}
+
 fn point(text: &str) -> Result<[usize; 2]> {
     let (x, y) = text.split_once(',').ok_or("give a column and a row, such as 120,45")?;
     Ok([x.trim().parse()?, y.trim().parse()?])
@@ -45,16 +49,16 @@ fn point(text: &str) -> Result<[usize; 2]> {
 
 pub fn run(arguments: &Arguments) -> Result<()> {
     let Arguments { pictures, out, formats, select, crop, contour_maps, flags } = arguments;
-    let options = flags.options(contour_maps.are_given())?;
+    let (options, model) = (flags.options(contour_maps.are_given())?, flags.model()?);
     if !select.is_empty() && !formats.iter().any(|format| format.needs_selection()) {
-        let message = "--select needs --format mask or --format cutout";
+        let message =
+            format!("--select needs --format {}", Vec::from_iter(selection_formats()).join(" or "));
         return Err(Error::new(ErrorCode::BadOption, message).into());
     }
     let Inputs { pictures, companions } = &Inputs::of(pictures)?;
     prepare_folder(out)?;
     let maps = pictures.iter().filter_map(|picture| contour_maps.file_of(picture));
-    let inputs =
-        pictures.iter().cloned().chain(maps).chain(flags.parameter_file().map(Path::to_owned));
+    let inputs = pictures.iter().cloned().chain(maps).chain(flags.files().map(Path::to_owned));
     let writer = Writer::sparing(
         inputs.chain(companions.iter().filter(|file| !is_own_result(file)).cloned()),
     );
@@ -62,7 +66,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let segment = |Input { path, bytes, progress, .. }: Input| {
         let files: Vec<_> = formats.iter().map(|f| named_after(path, out, f.suffix())).collect();
         files.iter().try_for_each(|file| writer.check(file))?;
-        let mut session = contour_maps.session(path, Picture::decode(bytes)?)?;
+        let mut session = contour_maps.session(path, Picture::decode(bytes)?, model.as_ref())?;
         let labels = session.run(&options, progress).labels()?;
         let selection =
             (!select.is_empty()).then(|| Mask::of_segments_at(&labels, select)).transpose()?;

@@ -4,8 +4,9 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use clap::Args;
+use cmmh::truth::LabelFolder;
 use cmmh::tuning::{Example, Generation, Objective, Tuner, TuningSettings};
-use cmmh::{LabelFolder, Options, Picture, Progress, Truth};
+use cmmh::{Options, Picture, Progress, Truth};
 
 use crate::Result;
 use crate::batch::{self, Input};
@@ -96,12 +97,13 @@ impl SearchFlags {
 pub fn run(arguments: &Arguments) -> Result<()> {
     let (options, settings) = (arguments.flags.options(false)?, arguments.search.settings());
     settings.check(&options)?;
+    let model = arguments.flags.model()?;
     // The held-back ones come first, so that a picture given in both places is not trained on.
     let test = Inputs::of(&arguments.test)?.pictures;
     let pictures = [&test[..], &Inputs::of(&arguments.pictures)?.pictures].concat();
     let labels = LabelFolder::open(&arguments.truth.folder, &pictures)?;
     let inputs = pictures.iter().map(PathBuf::as_path).chain(labels.all_files());
-    let writer = Writer::sparing(inputs.chain(arguments.flags.parameter_file()));
+    let writer = Writer::sparing(inputs.chain(arguments.flags.files()));
     writer.check(&arguments.out)?;
 
     let [training, held_back] = read_examples(arguments, &pictures, &test, &labels, &options)?;
@@ -111,6 +113,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     say!("Tuning for {objective} on {trained} pictures, with {held} held back.");
     let meter = Meter::new(settings.generations as usize + 1, "generations");
     let mut tuner = Tuner::new(training, held_back, options.clone(), settings)?;
+    model.iter().for_each(|model| tuner.set_model(model));
     let table = Table { varied: tuner.varied().collect(), baseline: options };
 
     let show_share = |share: f64| {

@@ -7,9 +7,12 @@ use image::{ImageDecoder, ImageFormat, ImageReader, Limits};
 
 use super::directory::Directory;
 use super::samples::{Alpha, Colours, Depth, Samples};
-use super::{File, OVERHEAD_BYTES, faults, zeroed};
+use super::{File, faults, zeroed};
 use crate::error::Result;
 use crate::raster::Metadata;
+
+/// What a decoder may allocate for tables and metadata, beyond its copies of the pixels.
+const OVERHEAD_BYTES: u64 = 64 << 20;
 
 pub(super) fn open(bytes: &[u8], format: ImageFormat) -> Result<File<'_>> {
     let mut decoder = ImageReader::with_format(Cursor::new(bytes), format)
@@ -34,7 +37,7 @@ pub(super) fn open(bytes: &[u8], format: ImageFormat) -> Result<File<'_>> {
             drop(zeroed::<u8>(length)?);
         }
         let mut limits = Limits::no_limits();
-        limits.max_alloc = Some(3 * length as u64 + OVERHEAD_BYTES as u64);
+        limits.max_alloc = Some(3 * length as u64 + OVERHEAD_BYTES);
         decoder
             .set_limits(limits)
             .and_then(|()| decoder.read_image(&mut bytes))

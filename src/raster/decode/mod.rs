@@ -19,9 +19,6 @@ use super::{Metadata, Picture, Plane};
 use crate::error::{Error, ErrorCode, Result};
 use samples::Samples;
 
-/// What a decoder may allocate for tables and metadata, beyond its copies of the pixels.
-const OVERHEAD_BYTES: usize = 64 << 20;
-
 impl Picture {
     /// Decodes a JPEG, PNG, WebP, GIF, TIFF or BMP file; its content decides which.
     ///

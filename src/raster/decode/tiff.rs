@@ -5,12 +5,12 @@ use std::io::{Cursor, ErrorKind};
 use image::ImageFormat;
 use image::metadata::Orientation;
 use tiff::TiffError;
-use tiff::decoder::Limits;
+use tiff::decoder::{ChunkType, DecodingResult, Limits};
 use tiff::tags::Tag;
 
 use super::directory::Directory;
 use super::samples::{Alpha, Colours, Depth, Samples};
-use super::{File, OVERHEAD_BYTES, faults, zeroed};
+use super::{File, faults, zeroed};
 use crate::error::{Error, Result};
 use crate::raster::Metadata;
 
@@ -18,6 +18,7 @@ const DNG_VERSION: Tag = Tag::Unknown(50_706);
 /// The photometric interpretation under which the crate gives every sample as it is stored.
 const BLACK_IS_ZERO: u8 = 1;
 const JPEG_COMPRESSION: u16 = 7;
+const LARGEST_TILE: usize = 4096;
 
 type Decoder = tiff::decoder::Decoder<Cursor<Vec<u8>>>;
 
@@ -34,9 +35,7 @@ pub(super) fn open(bytes: &[u8]) -> Result<File<'_>> {
     let mut relabelled = zeroed(bytes.len())?;
     relabelled.copy_from_slice(bytes);
     relabelled[photometric_at] = BLACK_IS_ZERO;
-    let mut limits = Limits::default();
-    limits.intermediate_buffer_size = bytes.len();
-    let mut decoder = Decoder::new(Cursor::new(relabelled)).map_err(fault)?.with_limits(limits);
+    let mut decoder = Decoder::new(Cursor::new(relabelled)).map_err(fault)?;
 
     if is_reduced(&mut decoder) {
         return Err(refusal("only a thumbnail as its first picture, as a camera's raw file does"));
@@ -56,7 +55,7 @@ pub(super) fn open(bytes: &[u8]) -> Result<File<'_>> {
         notes.push(format!("The file has {bands} bands, and only the first {used} are used."));
     }
     let read = move || {
-        read_chunks(&mut decoder, &mut samples, height as usize)?;
+        read_chunks(decoder, &mut samples, height as usize)?;
         Ok(samples)
     };
     Ok(File {
@@ -158,10 +157,12 @@ fn palette(reds_greens_blues: &[u16], bits: u16) -> Box<[[u8; 3]; 256]> {
 }
 
 /// Reads each strip or tile into its place. The crate's own loop panics on tiled planes.
-fn read_chunks(decoder: &mut Decoder, samples: &mut Samples, height: usize) -> Result<()> {
+fn read_chunks(mut decoder: Decoder, samples: &mut Samples, height: usize) -> Result<()> {
     let (width, bytes) = (samples.width, samples.depth.bytes());
-    let bits = usize::from(number(decoder, Tag::BitsPerSample, 1));
-    let is_planar = number(decoder, Tag::PlanarConfiguration, 1) == 2;
+    let bits = usize::from(number(&mut decoder, Tag::BitsPerSample, 1));
+    let is_planar = number(&mut decoder, Tag::PlanarConfiguration, 1) == 2;
+    // No more tags are read, and the sizes of strips and tiles are checked below.
+    let mut decoder = decoder.with_limits(Limits::unlimited());
     // Only the bands that are used are kept, so a hyperspectral file takes no more memory.
     let kept = samples.used_channels();
     let (planes, stored) = if is_planar { (kept, 1) } else { (1, samples.channels) };
@@ -172,21 +173,23 @@ fn read_chunks(decoder: &mut Decoder, samples: &mut Samples, height: usize) -> R
     let (chunk_width, chunk_height) = decoder.chunk_dimensions();
     let (chunk_width, chunk_height) = (chunk_width as usize, chunk_height as usize);
     let (across, down) = (width.div_ceil(chunk_width), height.div_ceil(chunk_height));
-    let (mut chunk, mut unpacked) = (Vec::new(), Vec::new());
+    let is_tiled = decoder.get_chunk_type() == ChunkType::Tile;
+    if is_tiled && (chunk_width > width + LARGEST_TILE || chunk_height > height + LARGEST_TILE) {
+        return Err(faults::damaged(ImageFormat::Tiff, &"its tiles are far larger than it is"));
+    }
+    let row_bytes = (chunk_width as u64 * (stored * bits) as u64).div_ceil(8) as usize;
+    // The crate aborts if it has no room for a strip.
+    drop(zeroed::<u8>(row_bytes.saturating_mul(chunk_height.min(height)))?);
+
+    let (mut chunk, mut unpacked) = (DecodingResult::U8(Vec::new()), Vec::new());
     for index in 0..planes * down * across {
         let (plane, left) = (index / (down * across), index % across * chunk_width);
         let top = index / across % down * chunk_height;
-        let layout = decoder.image_chunk_buffer_layout(index as u32).map_err(fault)?;
-        if layout.len / stored_pixel > width * height + OVERHEAD_BYTES {
-            return Err(faults::damaged(ImageFormat::Tiff, &"its tiles are larger than it is"));
-        }
-        if chunk.len() != layout.len {
-            chunk = zeroed(layout.len)?;
-        }
-        decoder.read_chunk_bytes(index as u32, &mut chunk).map_err(fault)?;
+        // With the part that overhangs the picture: the LZW reader can fail when asked to skip that.
+        decoder.read_chunk_to_buffer(&mut chunk, index as u32, row_bytes).map_err(fault)?;
 
-        let columns = chunk_width.min(width - left);
-        let rows = chunk.chunks_exact((columns * stored * bits).div_ceil(8));
+        let (columns, chunk) = (chunk_width.min(width - left), chunk.as_buffer(0));
+        let rows = chunk.as_bytes().chunks_exact(row_bytes);
         for (y, mut row) in (top..height).zip(rows) {
             if bits < 8 {
                 unpack(row, bits, &mut unpacked);

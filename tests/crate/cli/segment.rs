@@ -25,7 +25,7 @@ fn the_threads_do_not_change_the_result() {
 fn every_format_is_written() {
     let folder = Folder::new();
     folder.halves("a.png", 20);
-    let formats = cmmh::export::Format::ALL.map(|format| format.name()).join(",");
+    let formats = cmmh::export::Format::NAMES.join(",");
     folder.succeeds(&format!(
         "segment a.png --out out --preset untrained --format {formats} --select 50,3 --crop"
     ));
@@ -194,4 +194,24 @@ fn results_have_the_permissions_of_any_new_file() {
     folder.succeeds("segment a.png --out out --preset untrained");
     let permissions = |name| folder.path(name).metadata().unwrap().permissions();
     assert_eq!(permissions("out/a.labels.png"), permissions("a.png"));
+}
+
+#[test]
+fn other_weights_give_other_labels_and_a_file_that_is_no_model_is_named() {
+    let folder = Folder::new();
+    folder.scenes(1);
+    let mut weights = include_bytes!("../../../model/weights.safetensors").to_vec();
+    folder.write("same.safetensors", &weights);
+    // The header says what the network subtracts from the picture's red.
+    let mean = weights.windows(5).position(|found| found == b"[124,").unwrap();
+    weights[mean..][..4].copy_from_slice(b"[  1");
+    folder.write("other.safetensors", &weights);
+
+    let labels = |out: &str, flags: &str| {
+        folder.succeeds(&format!("segment 0.png --out {out}{flags}"));
+        folder.read(&format!("{out}/0.labels.png"))
+    };
+    assert!(labels("a", "") == labels("b", " --weights same.safetensors"));
+    assert!(labels("c", "") != labels("d", " --weights other.safetensors"));
+    folder.fails("segment 0.png --out e --weights 0.png", &["0.png", "weights file is damaged"]);
 }

@@ -4,7 +4,7 @@ import type { Segment, Segmentation } from "../results.js";
 import type { Session } from "../session.js";
 import type { Source } from "../source.js";
 import { optionAttributes, optionsOf, viewsOf } from "./attributes.js";
-import { buildParts, element, show } from "./parts.js";
+import { buildParts, element, show, showPart } from "./parts.js";
 import { joinPool, leavePool } from "./pool.js";
 import { type Painter, paintVeil, sampled, type Scene, VIEWS } from "./views.js";
 
@@ -247,7 +247,7 @@ export class CmmhViewer extends Base {
   }
 
   #paint(): void {
-    if (!this.#painter) return;
+    if (!this.#painter || !this.#scene) return;
     const { canvas, layer, slider, caption, legend, low, high } = this.#parts;
     const { layers = 1, range } = this.#painter;
     // The slider clamps and rounds the attribute, and takes its middle if there is none.
@@ -257,7 +257,7 @@ export class CmmhViewer extends Base {
     layer.hidden = layers < 2;
     legend.hidden = !range;
     if (range) [low.textContent, high.textContent] = range.map((end) => String(+end.toFixed(2)));
-    show(canvas, this.#painter.paint(slider.valueAsNumber));
+    showPart(canvas, this.#painter.paint(slider.valueAsNumber), this.#scene, this.#painter.covers);
   }
 
   #describe(): void {

@@ -2,6 +2,7 @@
 // a strict content security policy forbids inline styles and may forbid HTML strings.
 
 import { scaleColour } from "../paint.js";
+import type { Box, Size } from "../results.js";
 
 const STYLES = /* css */ `
   :host {
@@ -111,4 +112,23 @@ export function show(canvas: HTMLCanvasElement, image: ImageData): void {
   if (canvas.width !== image.width) canvas.width = image.width;
   if (canvas.height !== image.height) canvas.height = image.height;
   canvas.getContext("2d")?.putImageData(image, 0, 0);
+}
+
+/** Shows an image of a part of the picture in its place, with nothing around it. */
+export function showPart(
+  canvas: HTMLCanvasElement,
+  image: ImageData,
+  { session, picture }: { session: Size; picture: Size },
+  part?: Box,
+): void {
+  if (!part || (part.width === session.width && part.height === session.height)) {
+    return show(canvas, image);
+  }
+  const source = document.createElement("canvas");
+  show(source, image);
+  // Setting the size also clears the canvas.
+  [canvas.width, canvas.height] = [picture.width, picture.height];
+  const [across, down] = [picture.width / session.width, picture.height / session.height];
+  const place = [part.x * across, part.y * down, part.width * across, part.height * down] as const;
+  canvas.getContext("2d")?.drawImage(source, ...place);
 }

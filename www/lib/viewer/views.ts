@@ -2,7 +2,7 @@
 
 import type { SegmentOptions } from "../options.js";
 import * as paint from "../paint.js";
-import type { CostTerm, Regions, Segment, Segmentation, Size } from "../results.js";
+import type { Box, CostTerm, Regions, Segment, Segmentation, Size } from "../results.js";
 import type { Session } from "../session.js";
 
 /** A picture segmented under one set of options. */
@@ -20,6 +20,8 @@ export interface Scene {
 /** A view whose data have arrived, so that the slider can move without waiting. */
 export interface Painter {
   paint(layer: number): ImageData;
+  /** The part of the picture that it paints, if it shows a map of the working size. */
+  covers?: Box;
   /** The number of hypotheses, if the view shows one of them. */
   layers?: number;
   /** The ends of its colour scale, if it has one. */
@@ -39,7 +41,12 @@ function costView(title: string, name?: CostTerm["name"]): View {
       const values = costs.terms.find((term) => term.name === name)?.penalty ?? costs.combined;
       const range = paint.rangeOf(values);
       const layers = values.length;
-      return { layers, range, paint: (layer) => paint.paintScale(volume, values[layer], range) };
+      return {
+        layers,
+        range,
+        covers: volume.covers,
+        paint: (layer) => paint.paintScale(volume, values[layer], range),
+      };
     },
   };
 }
@@ -66,7 +73,11 @@ export const VIEWS = {
     async load({ session, options }) {
       const contours = await session.contours(options);
       const range = [0, 1] as const;
-      return { range, paint: () => paint.paintScale(contours, contours.strength, range) };
+      return {
+        range,
+        covers: contours.covers,
+        paint: () => paint.paintScale(contours, contours.strength, range),
+      };
     },
   },
   hypotheses: {
@@ -75,6 +86,7 @@ export const VIEWS = {
       const volume = await session.volume(options);
       return {
         layers: volume.layers.length,
+        covers: volume.covers,
         paint(layer) {
           const regions = paint.regionsOf(volume, volume.layers[layer]);
           return paint.paintRegions(regions, paint.stableColours(regions));
@@ -96,6 +108,7 @@ export const VIEWS = {
       // The legend counts hypotheses from 1, as the slider's caption does.
       return {
         range: [1, last + 1],
+        covers: volume.covers,
         paint: () => paint.paintScale(volume, fusion.chosen, [0, last]),
       };
     },

@@ -9,8 +9,8 @@ import * as tuning from "./tuning.js";
 export const calls = {
   ...editing,
   ...session,
-  ...metrics.calls,
-  ...tuning.calls,
+  ...metrics,
+  ...tuning,
 };
 
 export type Calls = typeof calls;

@@ -1,21 +1,18 @@
-// The calls behind `Workspace` and `exportResult`.
+// The calls behind `Workspace`.
 
-import type { Update } from "../editing-state.js";
-import type { Gesture, SavedPicture, SavedWork, SelectionMode } from "../editing-types.js";
+import type { SavedWork } from "../editing-types.js";
 import { explain } from "../errors.js";
-import type { Encoded } from "../export.js";
 import type { WasmSession, WasmWorkspace } from "../generated/threads/cmmh.js";
+import type { Edit, Format, Gesture, Manifest, Mode } from "../generated/types.js";
 import type { Options } from "../options.js";
-import type { Regions } from "../results.js";
 import type { Snapshot } from "../source.js";
 import { readFile } from "./picture.js";
-import { inSlices, prepare, using, wasm } from "./runtime.js";
+import { compute, using, wasm } from "./runtime.js";
 
 /** The magic string, length and checksum at the start of a file of saved work. */
 const PREAMBLE_BYTES = 16;
 
 type Files = Map<number, Blob>;
-type Manifest = Omit<SavedWork, "pictures"> & { pictures: (SavedPicture & { bytes: number })[] };
 
 export function openWorkspace(saved?: SavedWork): WasmWorkspace {
   let manifest: string | undefined;
@@ -28,16 +25,16 @@ export function openWorkspace(saved?: SavedWork): WasmWorkspace {
   return new wasm.WasmWorkspace(manifest);
 }
 
-export function workUpdate(work: WasmWorkspace): Update {
-  return work.update() as Update;
+export function workUpdate(work: WasmWorkspace) {
+  return work.update();
 }
 
-function edited<T>(work: WasmWorkspace, value: T): { value: T; update: Update } {
-  return { value, update: workUpdate(work) };
+function edited<T>(work: WasmWorkspace, value: T) {
+  return { value, update: work.update() };
 }
 
-export function edit(work: WasmWorkspace, name: string, args: unknown[]) {
-  return edited(work, work.edit(name, args));
+export function edit(work: WasmWorkspace, edit: Edit) {
+  return edited(work, work.edit(edit));
 }
 
 export async function addPicture(work: WasmWorkspace, picture: Snapshot, name: string) {
@@ -45,8 +42,12 @@ export async function addPicture(work: WasmWorkspace, picture: Snapshot, name: s
   return edited(work, work.addSized(name, picture.width, picture.height));
 }
 
-export function mergeWork(work: WasmWorkspace, saved: SavedWork) {
-  return edited(work, Array.from(work.merge(openWorkspace(saved))));
+export function mergeWork(work: WasmWorkspace, saved: SavedWork, same: [number, number][]) {
+  return edited(work, [...work.merge(openWorkspace(saved), Uint32Array.from(same.flat()))]);
+}
+
+export function syncWork(work: WasmWorkspace, later: SavedWork, unchanged: number[]) {
+  return edited(work, work.sync(openWorkspace(later), Uint32Array.from(unchanged)));
 }
 
 export async function select(
@@ -54,27 +55,24 @@ export async function select(
   session: WasmSession,
   options: Options,
   picture: number,
-  gesture: Gesture | undefined,
-  mode: SelectionMode,
+  gesture: Gesture,
+  mode: Mode,
 ) {
-  await prepare(options);
-  work.select(session, options, picture, gesture?.tool, gesture?.points, mode);
+  await compute(() => work.select(session, options, picture, gesture, mode));
   return edited(work, undefined);
 }
 
-export async function prepareWork(work: WasmWorkspace, session: WasmSession, options: Options) {
-  await prepare(options);
-  await inSlices(() => work.prepare(session, options));
+export function prepareWork(work: WasmWorkspace, session: WasmSession, options: Options) {
+  return compute(() => work.prepare(session, options));
 }
 
-export async function correctedLabels(
+export function correctedLabels(
   work: WasmWorkspace,
   session: WasmSession,
   options: Options,
   picture: number,
-): Promise<Regions> {
-  await prepare(options);
-  return inSlices(() => work.correctedLabels(session, options, picture) as Regions);
+) {
+  return compute(() => work.correctedLabels(session, options, picture));
 }
 
 export function saveWork(work: WasmWorkspace, files: Files, settings: string): Blob {
@@ -88,7 +86,7 @@ export async function readWork(file: Blob): Promise<SavedWork> {
   const json = wasm.checkWork(await readFile(file.slice(0, end)), file.size);
   const manifest = JSON.parse(new TextDecoder().decode(json)) as Manifest;
   const pictures = [];
-  for (const { bytes, ...picture } of manifest.pictures) {
+  for (const { bytes = 0, ...picture } of manifest.pictures) {
     // A copy, not a slice: slices stop being readable when the user saves over this file.
     const copy = (await readFile(file.slice(end, (end += bytes)))) as Uint8Array<ArrayBuffer>;
     pictures.push({ ...picture, file: new File([copy], picture.name) });
@@ -96,19 +94,21 @@ export async function readWork(file: Blob): Promise<SavedWork> {
   return { ...manifest, pictures, settings: manifest.settings ?? undefined };
 }
 
-export function exportSelection(
+/** Without a session, the picture's file gives the resolution. */
+export async function exportSelection(
   work: WasmWorkspace,
   picture: number,
-  format: string,
+  format: Format,
   crop: boolean,
-  session?: WasmSession,
-): Encoded {
-  if (format === "cutout" && session) return work.exportCutout(picture, session, crop) as Encoded;
-  return work.exportMask(picture, format, crop) as Encoded;
+  session: WasmSession | undefined,
+  file: Blob | undefined,
+) {
+  if (session) return work.exportSelection(picture, format, crop, session);
+  return work.exportMask(picture, format, crop, await readFile(file!));
 }
 
-export function exportObjects(work: WasmWorkspace, picture: number, format: string): Encoded {
-  return work.exportObjects(picture, format) as Encoded;
+export function exportObjects(work: WasmWorkspace, picture: number, format: Format) {
+  return work.exportObjects(picture, format);
 }
 
 export function exportAll(work: WasmWorkspace, files: Files): Promise<Blob> {
@@ -122,14 +122,4 @@ export function exportAll(work: WasmWorkspace, files: Files): Promise<Blob> {
     archive.finish();
     return new Blob(chunks);
   });
-}
-
-export async function exportResult(
-  session: WasmSession,
-  options: Options,
-  format: string,
-  name: string,
-): Promise<Encoded> {
-  await prepare(options);
-  return inSlices(() => session.exportResult(options, format, name) as Encoded);
 }

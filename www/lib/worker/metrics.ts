@@ -1,41 +1,66 @@
-// The calls behind `Truth`.
+// The calls behind `Truth` and label files.
 
 import type { WasmSession, WasmTruth } from "../generated/threads/cmmh.js";
-import type { ErrorMaps, Labels, Scores } from "../metrics.js";
+import type { Labels } from "../metrics.js";
 import type { Options } from "../options.js";
-import type { Regions, Size } from "../results.js";
+import type { Regions } from "../results.js";
 import { readFile } from "./picture.js";
-import { inSlices, prepare, wasm } from "./runtime.js";
+import { compute, wasm } from "./runtime.js";
 
-function readable(labels: Labels): Promise<Uint8Array> | Regions {
+/** Labels as the crate takes them: a file as its bytes. */
+async function readable(labels: Labels): Promise<Uint8Array | Regions> {
   return labels instanceof Blob ? readFile(labels) : labels;
 }
 
-/** Label maps as the crate takes them: each file as its bytes. */
-export async function humansOf(humans: readonly Labels[]): Promise<unknown[]> {
-  return Promise.all(humans.map(async (human) => readable(human)));
+export async function readLabels(file: Blob) {
+  return wasm.readLabels(await readable(file));
 }
 
-export const calls = {
-  readLabels: async (file: Blob) => wasm.readLabels(await readable(file)) as Regions,
+export function writeLabels(labels: Regions) {
+  return wasm.writeLabels(labels);
+}
 
-  pairLabels: (pictures: string[], labels: string[]) => [...wasm.pairLabels(pictures, labels)],
+export function pairLabels(pictures: string[], labels: string[]) {
+  return [...wasm.pairLabels(pictures, labels)];
+}
 
-  openTruth: async (humans: readonly Labels[]) => new wasm.WasmTruth(await humansOf(humans)),
+/** For each of the first `count` files, the index of the picture whose labels it is, or −1. */
+export async function findLabels(files: File[], count: number) {
+  const owners = [...wasm.pairAmong(files.map(({ name }) => String(name)))].slice(0, count);
+  // A file that cannot be read is no label map, and gets its error when it is opened.
+  const bytesOf = (index: number) => readFile(files[index]).catch(() => new Uint8Array());
+  for (const [index, owner] of owners.entries()) {
+    if (owner >= 0 && !wasm.couldLabel(await bytesOf(index), await bytesOf(owner)))
+      owners[index] = -1;
+  }
+  return owners;
+}
 
-  truthFacts: (truth: WasmTruth) => truth.facts() as Size & { count: number },
+export async function openTruth(humans: readonly Labels[], ignore: number | undefined) {
+  return new wasm.WasmTruth(await Promise.all(humans.map(readable)), ignore);
+}
 
-  truthHuman: (truth: WasmTruth, index: number) => truth.human(index) as Regions,
+export function truthFacts(truth: WasmTruth) {
+  return truth.facts();
+}
 
-  score: async (truth: WasmTruth, labels: Labels) => truth.score(await readable(labels)) as Scores,
+export function truthHuman(truth: WasmTruth, index: number) {
+  return truth.human(index);
+}
 
-  errorMaps: async (truth: WasmTruth, labels: Labels) =>
-    truth.errorMaps(await readable(labels)) as ErrorMaps,
+export async function score(truth: WasmTruth, labels: Labels) {
+  return truth.score(await readable(labels));
+}
 
-  async scoreSession(truth: WasmTruth, session: WasmSession, options: Options, layer?: number) {
-    await prepare(options);
-    return inSlices(
-      () => truth.scoreSession(session, options, layer) as { scores: Scores; layers: number },
-    );
-  },
-};
+export async function errorMaps(truth: WasmTruth, labels: Labels) {
+  return truth.errorMaps(await readable(labels));
+}
+
+export function scoreSession(
+  truth: WasmTruth,
+  session: WasmSession,
+  options: Options,
+  layer?: number,
+) {
+  return compute(() => truth.scoreSession(session, options, layer));
+}

@@ -1,12 +1,10 @@
-import { CmmhError, explain } from "../errors.js";
+import { explain } from "../errors.js";
 import type { WasmPicture } from "../generated/threads/cmmh.js";
-import { checkSize, type Snapshot } from "../source.js";
+import { checkFileSize, checkSize, type Snapshot } from "../source.js";
 import { wasm } from "./runtime.js";
 
 /** iOS refuses a canvas of more than 4096 × 4096 pixels. */
 const TILE = 4096;
-/** A file must fit in wasm's 4 GB beside its pixels. */
-const MOST_FILE_BYTES = 2 ** 30;
 
 function readBitmap(bitmap: ImageBitmap): Uint8Array {
   const { width, height } = bitmap;
@@ -37,9 +35,7 @@ function readBitmap(bitmap: ImageBitmap): Uint8Array {
 
 /** The bytes of a user's file. */
 export async function readFile(file: Blob): Promise<Uint8Array> {
-  if (file.size > MOST_FILE_BYTES) {
-    throw new CmmhError("too-large", `a file of ${file.size} bytes is past the limit of 1 GiB`);
-  }
+  checkFileSize(file);
   try {
     return new Uint8Array(await file.arrayBuffer());
   } catch (thrown) {

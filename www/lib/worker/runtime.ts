@@ -4,7 +4,7 @@ import { download } from "../download.js";
 import { CmmhError, unlessAborted } from "../errors.js";
 import * as plain from "../generated/plain/cmmh.js";
 import * as threaded from "../generated/threads/cmmh.js";
-import type { Options, Stage } from "../options.js";
+import type { Stage } from "../options.js";
 import type { PoolInvitation, Reply } from "../protocol.js";
 
 /** The crate's bindings, once `start` has run. Both builds have the same, but for the pool. */
@@ -13,12 +13,6 @@ export let memory: WebAssembly.Memory;
 
 /** Without shared memory, work pauses this often to hear whether it has been cancelled. */
 const SLICE_MS = 50;
-
-/**
- * Room for a picture at the default working size, taken at once. Grown piecemeal, the heap's peak
- * depends on how the threads' allocations happen to interleave, and creeps up over many pictures.
- */
-const FIRST_HEAP_BYTES = 24 * 2 ** 20;
 
 let weightsUrl: string;
 /** A download that began before any call needed it. It gives nothing if it failed. */
@@ -46,9 +40,7 @@ export function findWeights(url: string, preload: boolean): void {
 
 export async function start(module: WebAssembly.Module, threads: number) {
   if (threads === 1) wasm = plain as unknown as typeof threaded;
-  const exports = await wasm.default({ module_or_path: module });
-  ({ memory } = exports);
-  exports.__wbindgen_free(exports.__wbindgen_malloc(FIRST_HEAP_BYTES, 1), FIRST_HEAP_BYTES, 1);
+  ({ memory } = await wasm.default({ module_or_path: module }));
   wasm.setUp(announce);
   if (threads > 1) await wasm.initThreadPool(threads);
 }
@@ -67,21 +59,36 @@ export function abortCall(): void {
   call.aborter.abort();
 }
 
-function announce(stage: string, fraction: number, time: number): void {
+function announce(stage: Stage, fraction: number, time: number): void {
   // Pausing only at a new stage ensures that each slice gets further than the last.
   if (call.announced.has(stage)) return;
   call.announced.add(stage);
   const now = time - performance.timeOrigin;
   const elapsed = now - call.began;
-  reply({ type: "progress", progress: { stage: stage as Stage, fraction, elapsed } });
+  reply({ type: "progress", progress: { stage, fraction, elapsed } });
   if (now > call.pauseAfter) wasm.setCancelled(true);
 }
 
 /**
- * Runs a session's stages so that they can be cancelled without shared memory too: a long run
- * stops between stages, lets messages in, and is called again to carry on from its cache.
+ * Runs stages of the pipeline. If one asks for the model, the weights are fetched and the stages
+ * are called again, to carry on from their cache.
  */
-export async function inSlices<T>(stages: () => T): Promise<T> {
+export async function compute<T>(stages: () => T): Promise<T> {
+  try {
+    return await inSlices(stages);
+  } catch (thrown) {
+    if (!isOurs(thrown) || thrown.code !== "weights") throw thrown;
+  }
+  // A cancelled call leaves the download running for the next one.
+  await unlessAborted((weights ??= loadWeights()), call.aborter.signal);
+  return inSlices(stages);
+}
+
+/**
+ * Lets stages be cancelled without shared memory too: a long run stops between stages, lets
+ * messages in, and is called again.
+ */
+async function inSlices<T>(stages: () => T): Promise<T> {
   if (wasm === threaded) return stages();
   for (;;) {
     call.pauseAfter = performance.now() + SLICE_MS;
@@ -105,18 +112,10 @@ async function loadWeights(): Promise<void> {
   try {
     const early = await preloaded;
     preloaded = undefined;
-    wasm.loadWeights(new Uint8Array(early ?? (await fetchWeights())));
+    wasm.loadModel(new Uint8Array(early ?? (await fetchWeights())));
   } catch (thrown) {
     weights = undefined;
     throw thrown;
-  }
-}
-
-/** Checks the options, and fetches the weights if they need them. */
-export async function prepare(options: Options): Promise<void> {
-  // A cancelled call leaves the download running for the next one.
-  if (wasm.needsWeights(options)) {
-    await unlessAborted((weights ??= loadWeights()), call.aborter.signal);
   }
 }
 

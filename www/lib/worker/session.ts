@@ -1,48 +1,51 @@
-// The calls behind `Segmenter` and `Session`.
+// The calls behind `Segmenter`, `Session` and `exportResult`.
 
 import type { WasmSession } from "../generated/threads/cmmh.js";
-import type { Options, Settings } from "../options.js";
-import type { Box, Segmentation, Size } from "../results.js";
+import type { Format } from "../generated/types.js";
+import type { Options } from "../options.js";
+import type { Box } from "../results.js";
 import type { Snapshot } from "../source.js";
 import { pictureOf } from "./picture.js";
-import { inSlices, memory, prepare, using, wasm } from "./runtime.js";
+import { compute, memory, using, wasm } from "./runtime.js";
 
 export async function open(snapshot: Snapshot): Promise<WasmSession> {
   return new wasm.WasmSession(await pictureOf(snapshot));
 }
 
-export function size({ width, height }: WasmSession): Size {
-  return { width, height };
+export function pictureFacts(session: WasmSession) {
+  return session.facts();
 }
 
-export function pixels(session: WasmSession, box: Box, maxSide: number): ImageData {
+export function pixels(session: WasmSession, box: Box, maxSide: number) {
   return session.pixels(box, maxSide);
 }
 
-/** Calls one of the session's methods that take options. */
-export async function stage(session: WasmSession, name: string, options: Options, args: unknown[]) {
-  await prepare(options);
-  const method = session[name as keyof WasmSession] as (...args: unknown[]) => unknown;
-  return inSlices(() => method.call(session, options, ...args));
+/** Calls one of the session's methods that take options. `Session` gives each call its type. */
+export function stage(
+  session: WasmSession,
+  name: keyof WasmSession,
+  options: Options,
+  args: unknown[],
+) {
+  const method = session[name] as (...args: unknown[]) => unknown;
+  return compute(() => method.call(session, options, ...args));
 }
 
 /** One call for all of it, so that pictures waiting their turn take no wasm memory. */
-export async function segmentOnce(snapshot: Snapshot, options: Options): Promise<Segmentation> {
-  await prepare(options);
-  return using(await open(snapshot), (session) =>
-    inSlices(() => session.labels(options) as Segmentation),
-  );
+export async function segmentOnce(snapshot: Snapshot, options: Options) {
+  // A bad option should not have to wait for a large picture to be decoded.
+  optionsInUse(options);
+  return using(await open(snapshot), (session) => compute(() => session.labels(options)));
 }
 
-export function optionsInUse(options: Options): (keyof Settings)[] {
-  return wasm.optionsInUse(options) as (keyof Settings)[];
+export function exportResult(session: WasmSession, options: Options, format: Format, name: string) {
+  return compute(() => session.exportResult(options, format, name));
+}
+
+export function optionsInUse(options: Options) {
+  return wasm.optionsInUse(options);
 }
 
 export function memoryBytes(): number {
   return memory.buffer.byteLength;
-}
-
-/** For the test of recovery. */
-export function panic(): void {
-  wasm.panicOnPool();
 }

@@ -1,57 +1,71 @@
 // The calls behind parameter files, `Example` and `Tuning`.
 
 import type { WasmExample, WasmTuner } from "../generated/threads/cmmh.js";
+import type { Scene } from "../generated/types.js";
 import type { Labels } from "../metrics.js";
-import type { Options, Settings } from "../options.js";
-import type { Segmentation } from "../results.js";
+import type { Options } from "../options.js";
 import type { Snapshot } from "../source.js";
-import type { Generation } from "../tuning.js";
-import type { GeneratedScene } from "../tuning-example.js";
-import { humansOf } from "./metrics.js";
+import { openTruth } from "./metrics.js";
 import { pictureOf, readFile } from "./picture.js";
-import { prepare, wasm } from "./runtime.js";
+import { compute, using, wasm } from "./runtime.js";
 
 /** A search gives way this often, so that other calls are answered while it runs. */
 const SLICE_MS = 250;
 
-export interface Advance {
-  generation?: Generation;
-  /** How much of that generation is done. */
-  share: number;
-  isLast: boolean;
+export async function readParameters(file: Blob) {
+  return wasm.readParameters(await readFile(file));
 }
 
-export const calls = {
-  readParameters: async (file: Blob) => wasm.readParameters(await readFile(file)) as Options,
+export function writeParameters(options: Options) {
+  return wasm.writeParameters(options);
+}
 
-  writeParameters: (options: Options) => wasm.writeParameters(options),
+export function usuallyTuned(options: Options) {
+  return wasm.usuallyTuned(options);
+}
 
-  usuallyTuned: (options: Options) => wasm.usuallyTuned(options) as (keyof Settings)[],
+export function generateScene(kind: Scene, seed: number) {
+  return wasm.generateScene(kind, seed);
+}
 
-  generateScene: (kind: string, seed: number) => wasm.generateScene(kind, seed) as GeneratedScene,
+export async function openExample(
+  snapshot: Snapshot,
+  labels: readonly Labels[],
+  ignore: number | undefined,
+  options: Options,
+) {
+  return using(
+    await openTruth(labels, ignore),
+    async (truth) => new wasm.WasmExample(await pictureOf(snapshot), truth, options),
+  );
+}
 
-  async openExample(snapshot: Snapshot, labels: readonly Labels[], options: Options) {
-    const humans = await humansOf(labels);
-    return new wasm.WasmExample(await pictureOf(snapshot), humans, options);
-  },
+export function examplePicture(example: WasmExample) {
+  return example.picture();
+}
 
-  examplePicture: (example: WasmExample) => example.picture(),
+export function exampleTruth(example: WasmExample) {
+  return example.truth();
+}
 
-  exampleTruth: (example: WasmExample) => example.truth(),
+export function segmentExample(example: WasmExample, options: Options) {
+  return compute(() => example.segment(options));
+}
 
-  async segmentExample(example: WasmExample, options: Options) {
-    await prepare(options);
-    return example.segment(options) as Segmentation;
-  },
+export function openTuner(
+  start: Options,
+  holdBack: number,
+  settings: object,
+  ...examples: WasmExample[]
+) {
+  const shared = examples.map((example) => example.share());
+  return new wasm.WasmTuner(shared, Number(holdBack), start, settings);
+}
 
-  async openTuner(start: Options, holdBack: number, settings: string, ...examples: WasmExample[]) {
-    await prepare(start);
-    const shared = examples.map((example) => example.share());
-    return new wasm.WasmTuner(shared, holdBack, start, settings);
-  },
+export function tunerFacts(tuner: WasmTuner) {
+  return tuner.facts();
+}
 
-  tunerFacts: (tuner: WasmTuner) =>
-    tuner.facts() as { varied: (keyof Settings)[]; heldBack: boolean[] },
-
-  advanceTuner: (tuner: WasmTuner, index: number) => tuner.advance(index, SLICE_MS) as Advance,
-};
+export function advanceTuner(tuner: WasmTuner, index: number) {
+  return compute(() => tuner.advance(index, SLICE_MS));
+}

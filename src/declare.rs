@@ -1,4 +1,6 @@
-//! How a stage declares its options: once, with their ranges, defaults and documentation.
+//! How options and named choices are declared: once, with their ranges, defaults and words.
+//!
+//! The command's flags, the package's types and the page's controls are all made from these.
 
 use serde::Serialize;
 use serde_json::Value;
@@ -8,6 +10,7 @@ use crate::progress::Stage;
 
 /// The values that an option takes.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(tag = "type", rename_all = "kebab-case")]
 pub enum OptionKind {
     /// A number in a closed range.
@@ -32,9 +35,12 @@ pub enum OptionKind {
 
 /// One option, as TypeScript types, command-line flags and controls are made from it.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct OptionSpec {
     /// Its name, in camel case.
     pub name: &'static str,
+    /// What the page calls it.
+    pub label: &'static str,
     /// What it does.
     pub doc: &'static str,
     /// The first stage that it affects.
@@ -119,19 +125,48 @@ impl OptionKind {
     }
 }
 
-/// One stage's options, reached by name.
-pub(crate) trait OptionGroup {
-    fn get(&self, name: &str) -> Option<Value>;
-    /// `None` if the option belongs to another stage.
-    fn set(&mut self, name: &str, value: &Value) -> Option<Result<()>>;
+/// What the options as a whole make the pipeline do. It tells one stage whether its options have
+/// any effect, without that stage having to know the options of later ones.
+#[derive(Clone, Copy)]
+pub(crate) struct Plan {
+    /// There is a contour map.
+    pub has_contours: bool,
+    /// The kernel can work on pixels as well as on cells.
+    pub chooses_nodes: bool,
+    /// The kernel reads the weights of the graph's edges.
+    pub weighs_edges: bool,
+    /// There are several hypotheses to choose from.
+    pub fuses: bool,
+    /// The edge cost or the stability cost has some weight.
+    pub uses_paper_costs: bool,
+    /// Weak borders are merged after fusion.
+    pub merges_weak_borders: bool,
 }
 
-/// Declares a stage's options. The defaults are those of the preset `default`.
+/// One stage's options, reached by name. Each method gives `None` for another stage's option.
+pub(crate) trait OptionGroup {
+    fn get(&self, name: &str) -> Option<Value>;
+    fn set(&mut self, name: &str, value: &Value) -> Option<Result<()>>;
+    fn uses(&self, name: &str, plan: Plan) -> Option<bool>;
+}
+
+/// Declares a stage's options. Each is written as
+///
+/// ```text
+/// /// What it does.
+/// min_size "Label on the page": u32 = 100, log(1, 10_000) => when |own, plan| plan.fuses;
+/// ```
+///
+/// That gives the name `minSize`, the methods `Options::min_size` and `Options::set_min_size`, and
+/// the constant `MIN_SIZE` of the group. The default is the value in the preset `default`. Only a
+/// number has a range. Without `when`, the option always has an effect.
 macro_rules! options {
     ($group:ident for $stage:ident {$(
         $(#[doc = $doc:literal])+
-        $field:ident as $name:literal: $type:ty = $default:expr $(, $scale:ident($min:expr, $max:expr))?;
-    )+}) => {
+        $field:ident $label:literal: $type:ty = $default:expr
+        $(, $scale:ident($min:literal, $max:literal))?
+        $(=> when |$own:pat_param, $plan:pat_param| $is_used:expr)?;
+    )+}) => { pastey::paste! {
         #[derive(Clone, Copy, Debug, PartialEq)]
         pub struct $group {$($(#[doc = $doc])+ pub $field: $type,)+}
 
@@ -142,40 +177,69 @@ macro_rules! options {
         }
 
         impl $group {
-            pub const SPECS: &[$crate::options::OptionSpec] = &[$($crate::options::OptionSpec {
-                name: $name,
+            $(pub const [<$field:upper>]: $crate::declare::OptionSpec = $crate::declare::OptionSpec {
+                name: stringify!([<$field:lower_camel>]),
+                label: $label,
                 doc: concat!($($doc),+).trim_ascii(),
                 stage: $crate::progress::Stage::$stage,
-                kind: <$type as $crate::options::OptionValue>::KIND $(.$scale($min as f64, $max as f64))?,
-            },)+];
+                kind: <$type as $crate::declare::OptionValue>::KIND $(.$scale($min as f64, $max as f64))?,
+            };)+
+
+            pub const SPECS: &[$crate::declare::OptionSpec] = &[$(Self::[<$field:upper>]),+];
         }
 
-        impl $crate::options::OptionGroup for $group {
+        impl $crate::declare::OptionGroup for $group {
             fn get(&self, name: &str) -> Option<serde_json::Value> {
-                match name {
-                    $($name => Some($crate::options::OptionValue::to_json(self.$field)),)+
-                    _ => None,
-                }
+                $(if name == Self::[<$field:upper>].name {
+                    return Some($crate::declare::OptionValue::to_json(self.$field));
+                })+
+                None
             }
 
             fn set(&mut self, name: &str, value: &serde_json::Value) -> Option<$crate::Result<()>> {
-                let spec = Self::SPECS.iter().find(|spec| spec.name == name)?;
-                match name {
-                    $($name => Some(spec.parse(value).map(|parsed| self.$field = parsed)),)+
-                    _ => None,
-                }
+                $(if name == Self::[<$field:upper>].name {
+                    return Some(Self::[<$field:upper>].parse(value).map(|parsed| self.$field = parsed));
+                })+
+                None
+            }
+
+            fn uses(&self, name: &str, _plan: $crate::declare::Plan) -> Option<bool> {
+                $(if name == Self::[<$field:upper>].name {
+                    return Some(true $(&& { let ($own, $plan) = (self, _plan); $is_used })?);
+                })+
+                None
             }
         }
-    };
+
+        impl $crate::Options {$(
+            $(#[doc = $doc])+
+            pub fn $field(&self) -> $type {
+                $crate::declare::Holds::<$group>::group(self).$field
+            }
+
+            #[doc = concat!("Sets [`", stringify!($field), "`](Self::", stringify!($field), ").")]
+            $(#[doc = concat!("A value outside ", stringify!($min), " to ", stringify!($max), " is an error.")])?
+            pub fn [<set_ $field>](&mut self, value: $type) -> $crate::Result<&mut Self> {
+                self.set($group::[<$field:upper>].name, $crate::declare::OptionValue::to_json(value))?;
+                Ok(self)
+            }
+        )+}
+    }};
 }
 pub(crate) use options;
 
-/// Declares an enum whose cases users choose by name.
+/// How the typed methods that [`options!`] adds to `Options` reach their group.
+pub(crate) trait Holds<Group> {
+    fn group(&self) -> &Group;
+}
+
+/// Declares an enum whose cases users choose by name: in Rust, in JSON and in TypeScript.
 macro_rules! choices {
     ($(#[doc = $doc:literal])+ $enum:ident {$($(#[doc = $case_doc:literal])+ $case:ident = $name:literal,)+}) => {
         $(#[doc = $doc])+
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-        pub enum $enum {$($(#[doc = $case_doc])+ $case,)+}
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
+        #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+        pub enum $enum {$($(#[doc = $case_doc])+ #[serde(rename = $name)] $case,)+}
 
         impl $enum {
             /// Every case.
@@ -187,21 +251,18 @@ macro_rules! choices {
             pub fn name(self) -> &'static str {
                 Self::NAMES[self as usize]
             }
+
+            /// What this case means, as its documentation says.
+            pub fn doc(self) -> &'static str {
+                [$(concat!($($case_doc),+)),+][self as usize].trim_ascii()
+            }
         }
 
         impl std::str::FromStr for $enum {
             type Err = $crate::Error;
 
             fn from_str(name: &str) -> $crate::Result<Self> {
-                match Self::NAMES.iter().position(|known| *known == name) {
-                    Some(index) => Ok(Self::ALL[index]),
-                    None => $crate::error::bail!(
-                        BadOption,
-                        "unknown {} `{name}`: choose from {}",
-                        stringify!($enum).to_lowercase(),
-                        Self::NAMES.join(", ")
-                    ),
-                }
+                $crate::declare::position(stringify!($enum), Self::NAMES, name).map(|index| Self::ALL[index])
             }
         }
 
@@ -211,14 +272,8 @@ macro_rules! choices {
             }
         }
 
-        impl serde::Serialize for $enum {
-            fn serialize<S: serde::Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
-                serializer.serialize_str(self.name())
-            }
-        }
-
-        impl $crate::options::OptionValue for $enum {
-            const KIND: $crate::options::OptionKind = $crate::options::OptionKind::Choice { values: Self::NAMES };
+        impl $crate::declare::OptionValue for $enum {
+            const KIND: $crate::declare::OptionKind = $crate::declare::OptionKind::Choice { values: Self::NAMES };
             fn from_json(value: &serde_json::Value) -> Option<Self> {
                 value.as_str()?.parse().ok()
             }
@@ -229,3 +284,16 @@ macro_rules! choices {
     };
 }
 pub(crate) use choices;
+
+/// The place of `name` among the `names` of a kind of choice.
+pub(crate) fn position(kind: &str, names: &[&str], name: &str) -> Result<usize> {
+    match names.iter().position(|known| *known == name) {
+        Some(index) => Ok(index),
+        None => bail!(
+            BadOption,
+            "unknown {} `{name}`: choose from {}",
+            kind.to_lowercase(),
+            names.join(", ")
+        ),
+    }
+}

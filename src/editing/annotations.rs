@@ -22,14 +22,14 @@ pub struct Object {
 
 /// One picture's selection and objects. It does not hold the picture's pixels.
 #[derive(Clone)]
-pub struct Sheet {
+pub struct Annotations {
     pub(super) id: u32,
     pub(super) name: String,
     pub(super) selection: Selection,
     pub(super) objects: Vec<Object>,
 }
 
-impl Sheet {
+impl Annotations {
     /// The picture's id in its workspace.
     pub fn id(&self) -> u32 {
         self.id

@@ -2,8 +2,8 @@
 
 use serde_json::Value;
 
+use super::Options;
 use crate::error::{Error, ErrorCode, Result, bail};
-use crate::pipeline::Options;
 
 const FORMAT: &str = "cmmh-parameters";
 const VERSION: u32 = 1;
