@@ -114,6 +114,49 @@ test("Inspect shows the volume under a slider, each cost, the winners and the re
   assert.deepEqual(page.errors, []);
 });
 
+test("one hypothesis from the gradient can be inspected in a fresh browser", async (t) => {
+  const page = await openPage(t, { at: "#mode=inspect&contours=gradient&hypotheses=1" });
+  assert.deepEqual(await page.getByRole("alert").allInnerTexts(), []);
+  assert.match(await caption(page), /segments/);
+});
+
+test("the hypotheses' scores follow every option that changes them", async (t) => {
+  const scores = async (page) => {
+    const row = page.getByRole("row", { name: /^Hypothesis \d/ });
+    await row.waitFor();
+    return row.innerText();
+  };
+  const at = "#mode=inspect&preset=paper&layer=1";
+  const [page, fresh] = [
+    await openPage(t, { at }),
+    await openPage(t, { at: `${at}&mergeSlivers=false` }),
+  ];
+  const [before, expected] = [await scores(page), await scores(fresh)];
+  assert.notEqual(before, expected);
+  await page.evaluate(() => (location.hash += "&mergeSlivers=false"));
+  const cells = page.getByRole("row", { name: expected.replace(/\s+/g, " ") });
+  await cells.waitFor();
+});
+
+test("a picture that comes with numbered label files is scored against them", async (t) => {
+  const page = await openPage(t, { at: "#mode=inspect" });
+  const labels = (name) => pngOf(name, 240, 120, (x) => Array(3).fill(1 + Math.floor(x / 80)));
+  await openFiles(page, [labels("bands_1.png"), bands(), labels("bands_2.png")]);
+  assert.match(await page.locator(".about").innerText(), /bands\.png\s+240 × 120 · 1 of 1/);
+  await page.getByText("Against 2 label files of yours").waitFor();
+});
+
+test("void labels count in no score once they are named", async (t) => {
+  const page = await openPage(t, { at: "#mode=inspect" });
+  const label = (x) => (Math.abs(x - 80) < 9 ? 255 : Math.floor(x / 80));
+  const labels = pngOf("bands.labels.png", 240, 120, (x) => Array(3).fill(label(x)));
+  await openFiles(page, [bands(), labels]);
+  await page.getByRole("row", { name: /^Result 0\.9/ }).waitFor();
+  await page.getByLabel("Ignore the label").fill("255");
+  await key(page, "Enter");
+  await page.getByRole("row", { name: /^Result 1\.000 0\.00 1\.000/ }).waitFor();
+});
+
 test("the latest change of an option wins, and more detail gives more segments", async (t) => {
   const page = await openPage(t);
   await slide(page, "Detail", 90);

@@ -1,10 +1,12 @@
 import assert from "node:assert/strict";
+import { rmSync } from "node:fs";
 import { test } from "node:test";
 
 import { openSite } from "../support/browser.js";
-import { bands, button, pngOf, saved, settled, WIDE } from "../support/page.js";
+import { bands, button, onDisk, pngOf, saved, settled, WIDE } from "../support/page.js";
 
-const openTuning = (t) => openSite(t, { at: "#mode=tune", context: WIDE });
+const openTuning = (t, options = "&preset=felzenszwalb") =>
+  openSite(t, { at: `#mode=tune${options}`, context: WIDE });
 
 const generation = async (page) =>
   Number(await page.locator("#tune-status").getAttribute("data-generation"));
@@ -15,7 +17,7 @@ const reaches = (page, least) =>
     least,
   );
 
-/** The table of parameters and scores: `{ name: [baseline, best] }`. */
+/** The table of parameters and scores: `{ name: [in use, best] }`. */
 async function results(page) {
   const rows = await page.locator("#tune-result tbody tr").allInnerTexts();
   const cells = rows.map((row) => row.split("\t").map((cell) => cell.trim()));
@@ -100,4 +102,58 @@ test("it pairs the user's pictures with their labels, and names what does not fi
   await reaches(page, 3);
   assert.ok((await results(page))["COV, held back"][1] > 0.97);
   assert.deepEqual(page.errors, []);
+});
+
+test("pictures, labels and the search are back after a reload, with their files gone", async (t) => {
+  const page = await openTuning(t);
+  const labels = (name) => pngOf(name, 240, 120, (x) => Array(3).fill(x < 80 ? 1 : 2));
+  const files = ["a", "b"].flatMap((stem) => [bands(`${stem}.png`), labels(`${stem}_1.png`)]);
+  const paths = onDisk(t, files);
+  await page.locator("#open-pictures").setInputFiles(paths);
+  await page.getByText("1 label file").nth(1).waitFor();
+  for (const path of paths) rmSync(path);
+  await button(page, "Start").click();
+  await reaches(page, 1);
+  await page.getByText(/Finished after|At generation/).waitFor();
+  await button(page, "Stop").click();
+  await page.getByText("Stopped after generation").waitFor();
+  await page.waitForTimeout(500);
+  const [stoppedAt, table] = [await generation(page), await results(page)];
+
+  await page.reload();
+  await page.getByText("1 label file").nth(1).waitFor();
+  assert.deepEqual([await generation(page), await results(page)], [stoppedAt, table]);
+  await button(page, "Continue").click();
+  await reaches(page, stoppedAt + 1);
+  assert.deepEqual(page.errors, []);
+});
+
+test("it starts from the options in use, and calls a loss against them a loss", async (t) => {
+  const page = await openTuning(t, "");
+  await reaches(page, 0);
+  const titles = () => page.locator("#tune-result thead th").allInnerTexts();
+  assert.deepEqual(await titles(), ["In use", "Best"]);
+  assert.ok("detail" in (await results(page)));
+  await button(page, "Stop").click();
+
+  // The labels call each picture one segment, and only a large minimum size agrees with them.
+  await page.goto(page.url().replace(/#.*/, "#mode=tune&preset=felzenszwalb&minSize=5000"));
+  const speckled = (name) =>
+    pngOf(name, 240, 120, (x, y) => (x % 40 < 20 && y % 40 < 20 ? [250, 0, 0] : [0, 0, 250]));
+  const plain = (name) => pngOf(name, 240, 120, () => [1, 1, 1]);
+  const files = ["a", "b"].flatMap((stem) => [speckled(`${stem}.png`), plain(`${stem}_1.png`)]);
+  await page.locator("#open-pictures").setInputFiles(onDisk(t, files));
+  await page.getByText("1 label file").nth(1).waitFor();
+  await page.getByLabel("Start from").selectOption("paper");
+  await page.getByRole("radio", { name: "COV" }).check();
+  await page.locator("summary", { hasText: "Search settings" }).click();
+  const varied = page.getByRole("group", { name: "Options to tune" });
+  await varied.getByLabel("lambda", { exact: true }).check();
+  for (const name of await varied.locator("label:has(:checked)").allInnerTexts()) {
+    if (name.trim() !== "lambda") await varied.getByLabel(name.trim(), { exact: true }).uncheck();
+  }
+  await button(page, "Start").click();
+  await page.getByText("are worse than the options in use: ").waitFor();
+  assert.deepEqual(await titles(), ["In use", "Baseline", "Best"]);
+  assert.ok(await button(page, "Apply anyway").isVisible());
 });

@@ -7,13 +7,16 @@ import { strFromU8, unzipSync } from "fflate";
 
 import { root } from "../support/browser.js";
 import {
-  bands,
   button,
   caption,
   choose,
   draw,
+  keepAs,
   key,
+  listed,
+  objectRows,
   onScreen,
+  openBands,
   openFiles,
   openPage,
   pngOf,
@@ -27,20 +30,6 @@ import {
 } from "../support/page.js";
 
 const BAND = 80 * 120;
-
-const objectRows = (page) => page.getByRole("list", { name: "Objects" }).getByRole("listitem");
-
-async function keepAs(page, name) {
-  await page.getByLabel("Class of the new object").fill(name);
-  await key(page, "Enter");
-}
-
-/** A page with the three bands open. */
-async function openBands(t, options) {
-  const page = await openPage(t, options);
-  await openFiles(page, [bands()]);
-  return page;
-}
 
 /** Saves the cut-out, checks its colours, and gives its IoU with a model-labelled mask. */
 async function cutOutAgainst(page, sample, maskName) {
@@ -162,6 +151,67 @@ test("an object keeps its shape through a change of options, and its id through 
   assert.ok(annotations[0].area > before.annotations[0].area);
 });
 
+test("correcting an object ends with undo, and outlasts a look at another picture", async (t) => {
+  const page = await openBands(t);
+  const pencil = "Select object 1, to correct or export it";
+  await draw(page, 240, [[40, 60]]);
+  await key(page, "k");
+  await draw(page, 240, [[200, 60]]);
+  await press(page, pencil);
+  await key(page, "Control+z");
+  await key(page, "k");
+  assert.equal(await objectRows(page).count(), 2);
+
+  await press(page, pencil);
+  await draw(page, 240, [[120, 60]], "Shift");
+  for (const name of ["n", "p", "k"]) await key(page, name);
+  assert.deepEqual(await listed(page), [
+    [1, "no class", 2 * BAND],
+    [2, "no class", BAND],
+  ]);
+});
+
+test("the next object's class follows a renaming, a merger and a removal", async (t) => {
+  const page = await openBands(t);
+  const keepBand = (x) => draw(page, 240, [[x, 60]]).then(() => key(page, "k"));
+  const classes = async () => (await listed(page)).map(([, name]) => name);
+  async function rename(from, to) {
+    await page.getByLabel(`Name of ${from}`).fill(to);
+    await key(page, "Enter");
+  }
+  await draw(page, 240, [[40, 60]]).then(() => keepAs(page, "crow"));
+  await draw(page, 240, [[120, 60]]).then(() => keepAs(page, "brid"));
+  await page.locator("summary", { hasText: "Classes" }).click();
+  await rename("brid", "bird").then(() => keepBand(200));
+  assert.deepEqual(await classes(), ["crow", "bird", "bird"]);
+
+  await rename("bird", "crow").then(() => keepBand(200));
+  assert.deepEqual(await classes(), Array(4).fill("crow"));
+
+  await press(page, "Remove the class crow").then(() => keepBand(200));
+  assert.deepEqual(await classes(), Array(5).fill("no class"));
+});
+
+test("a key in a drop-down changes no class, and a double click removes one thing", async (t) => {
+  const page = await openBands(t);
+  for (const x of [40, 120, 200]) await draw(page, 240, [[x, 60]]).then(() => keepAs(page, "band"));
+  await page.getByLabel("Class of object 2").focus();
+  await key(page, "n");
+  await key(page, "p");
+
+  const { x, y } = await button(page, "Remove object 1").boundingBox();
+  await page.mouse.move(x + 9, y + 9);
+  for (const clickCount of [1, 2]) {
+    await page.mouse.down({ clickCount });
+    await page.mouse.up({ clickCount });
+    await settled(page);
+  }
+  assert.deepEqual(await listed(page), [
+    [2, "band", BAND],
+    [3, "band", BAND],
+  ]);
+});
+
 test("objects in 50 pictures survive a reload, and are exported as one ZIP", async (t) => {
   const page = await openPage(t);
   // A look at a sample must not put it in the export.
@@ -215,64 +265,6 @@ test("work saved to a file opens in another browser, with its options", async (t
   await openFiles(other, [file]);
   assert.match(await objectRows(other).innerText(), /green\s+9,600 px/);
   assert.equal(await other.getByRole("slider", { name: "Detail" }).inputValue(), "70");
-});
-
-/** Puts work in the browser's storage as version 1 of the page did, and reloads. */
-async function storeAsBefore(page, version) {
-  const tiny = pngOf("tiny.png", 4, 2, () => [9, 9, 9]);
-  const picture = { id: 1, name: "tiny.png", file: "file:1", width: 4, height: 2, selection: "" };
-  const work = {
-    version,
-    next: { picture: 2, class: 2, object: 8 },
-    classes: [{ id: 1, name: "speck", colour: [255, 0, 0] }],
-    pictures: [{ ...picture, objects: [{ id: 7, class: 1, mask: "03" }] }],
-  };
-  await page.evaluate(
-    async ([work, bytes]) => {
-      const opening = indexedDB.open("cmmh");
-      await new Promise((done) => (opening.onsuccess = done));
-      const store = opening.result.transaction("page", "readwrite").objectStore("page");
-      store.put(new Blob([new Uint8Array(bytes)]), "file:1");
-      store.put(work, "work");
-      await new Promise((done) => (store.transaction.oncomplete = done));
-    },
-    [work, [...tiny.buffer]],
-  );
-  await page.goto(page.url().split("#")[0]);
-  await settled(page);
-}
-
-test("work that version 1 kept in the browser opens, and a later version's is not written over", async (t) => {
-  const page = await openPage(t);
-  await storeAsBefore(page, 1);
-  assert.match(await objectRows(page).innerText(), /^7.*speck\s+3 px/s);
-
-  await storeAsBefore(page, 99);
-  await draw(page, 600, [[290, 150]]);
-  await page.getByText("not kept: save to a file").waitFor();
-  page.on("dialog", (dialog) => dialog.accept());
-  await page.reload();
-  assert.match(await page.getByRole("alert").innerText(), /could not be read.*99/);
-});
-
-test("two tabs share one body of work, and neither writes over the other's", async (t) => {
-  const page = await openBands(t);
-  await page.waitForURL(/picture=/);
-  const other = await page.context().newPage();
-  await other.goto(page.url());
-  await settled(other);
-
-  await draw(other, 240, [[40, 60]]);
-  await keepAs(other, "red");
-  await page.bringToFront();
-  await objectRows(page).waitFor();
-  await settled(page);
-  await draw(page, 240, [[200, 60]]);
-  await keepAs(page, "blue");
-  await page.getByText("kept in this browser").waitFor();
-  await other.reload();
-  await settled(other);
-  assert.equal(await objectRows(other).count(), 2);
 });
 
 test("a removed picture comes back with undo, and starting afresh asks first", async (t) => {

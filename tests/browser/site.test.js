@@ -1,12 +1,13 @@
 // The built site as a static host serves it: threads, offline use, new versions and size.
 
 import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
 
-import { openPackage, openSite, root } from "../support/browser.js";
+import { openPackage, openSite, root, serveFor } from "../support/browser.js";
 
 const context = { serviceWorkers: "allow" };
 
@@ -58,6 +59,56 @@ test("on a host without headers it gets threads by one reload, and then works of
   await page.goto(new URL("?offline", page.url()).href);
   assert.deepEqual(await firstResult(page), { isolated: true, reloaded: false });
   assert.deepEqual(page.errors, []);
+});
+
+for (const [fault, answer] of Object.entries({
+  hangs: () => true,
+  "answers 503": (response) => response.writeHead(503).end("Down for maintenance"),
+})) {
+  test(`the stored copy stands in for a host that ${fault}`, async (t) => {
+    let isDown = false;
+    const page = await openSite(t, { context, intercept: (_, to) => isDown && answer(to) });
+    await firstResult(page);
+    await untilStored(page);
+    isDown = true;
+    await page.goto(new URL("?later", page.url()).href);
+    assert.deepEqual(await firstResult(page), { isolated: true, reloaded: false });
+  });
+}
+
+test("one missing sample does not cost the stored copy", async (t) => {
+  let online = true;
+  const intercept = (request, response) =>
+    online
+      ? request.url.endsWith("ihc.png") && response.writeHead(404).end()
+      : request.socket.destroy();
+  const page = await openSite(t, { context, intercept });
+  await firstResult(page);
+  await untilStored(page);
+  online = false;
+  await page.goto(new URL("?offline", page.url()).href);
+  assert.deepEqual(await firstResult(page), { isolated: true, reloaded: false });
+});
+
+test("on a host without headers, every hard reload gets its threads back", async (t) => {
+  const page = await openSite(t, { isolated: false, context });
+  await firstResult(page);
+  const browser = await page.context().newCDPSession(page);
+  for (let time = 0; time < 5; time++) {
+    await Promise.all([
+      page.waitForEvent("framenavigated"),
+      browser.send("Page.reload", { ignoreCache: true }),
+    ]);
+    assert.equal((await firstResult(page)).isolated, true, `reload ${time}`);
+  }
+});
+
+test("`npm start` refuses a busy port, since another would not show the stored work", async (t) => {
+  const { port } = new URL((await serveFor(t, {})).url);
+  const options = { cwd: root, env: { ...process.env, PORT: port }, timeout: 20_000 };
+  const { status, stderr } = spawnSync(process.execPath, ["scripts/start.js"], options);
+  assert.equal(status, 1);
+  assert.match(String(stderr), new RegExp(`Port ${port} is in use`));
 });
 
 test("a new version shows on the next visit, and leaves an open page alone", async (t) => {

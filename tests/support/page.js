@@ -1,6 +1,7 @@
 // Using the site as a person does.
 
-import { readFileSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
 
 import { PNG } from "pngjs";
@@ -23,6 +24,14 @@ export async function openPage(t, { context, ...options } = {}) {
   const page = await openSite(t, { context: { ...WIDE, ...context }, ...options });
   await settled(page);
   return page;
+}
+
+/** Another tab of the same browser, at the same address. */
+export async function secondTab(page) {
+  const other = await page.context().newPage();
+  await other.goto(page.url());
+  await settled(other);
+  return other;
 }
 
 export const button = (page, name) => page.getByRole("button", { name, exact: true });
@@ -89,6 +98,14 @@ export async function openFiles(page, files, input = "#open-pictures") {
   await settled(page);
 }
 
+/** Writes files into a folder that goes with the test, and gives their paths. */
+export function onDisk(t, files) {
+  const folder = mkdtempSync(join(tmpdir(), "cmmh-"));
+  t.after(() => rmSync(folder, { recursive: true }));
+  for (const { name, buffer } of files) writeFileSync(join(folder, name), buffer);
+  return files.map(({ name }) => join(folder, name));
+}
+
 /** A PNG file whose pixel at (x, y) is `colour(x, y)`. */
 export function pngOf(name, width, height, colour) {
   const png = new PNG({ width, height });
@@ -107,5 +124,31 @@ const BANDS = [
 /** 240 × 120, in three upright bands that split at x = 80 and x = 160. */
 export const bands = (name = "bands.png") =>
   pngOf(name, 240, 120, (x) => BANDS[Math.floor(x / 80)]);
+
+/** A page with the three bands open. */
+export async function openBands(t, options) {
+  const page = await openPage(t, options);
+  await openFiles(page, onDisk(t, [bands()]));
+  await page.waitForURL(/picture=/);
+  return page;
+}
+
+export const objectRows = (page) =>
+  page.getByRole("list", { name: "Objects" }).getByRole("listitem");
+
+/** The id, class and area of each object in the list. */
+export const listed = (page) =>
+  objectRows(page).evaluateAll((rows) =>
+    rows.map((row) => [
+      Number(row.querySelector(".id").textContent),
+      row.querySelector("select").selectedOptions[0].text,
+      Number(row.querySelector(".area").textContent.replace(/\D/g, "")),
+    ]),
+  );
+
+export async function keepAs(page, name) {
+  await page.getByLabel("Class of the new object").fill(name);
+  await key(page, "Enter");
+}
 
 export const readPng = (buffer, options) => PNG.sync.read(Buffer.from(buffer), options);

@@ -18,15 +18,17 @@ async function activeWorker(): Promise<ServiceWorker | null> {
 
 /** Whether the page is now reloading, to come back with the headers that allow threads. */
 async function reloadForThreads(): Promise<boolean> {
-  const tried = sessionStorage.getItem(RELOADED);
-  sessionStorage.removeItem(RELOADED);
+  // Not in sessionStorage: Chromium gives an isolated page another process, and what that removes
+  // can still be there for the next page that is not isolated, as after a hard reload.
+  const tried = history.state === RELOADED;
+  if (tried) history.replaceState(null, "");
   // A frame cannot be isolated by itself, and under a worker the page has had the headers already.
   const hopeless = tried || window.top !== window || navigator.serviceWorker.controller;
   if (crossOriginIsolated || hopeless) return false;
 
   const patience = new Promise<null>((giveUp) => setTimeout(giveUp, PATIENCE_MS, null));
   if (!(await Promise.race([activeWorker(), patience]))) return false;
-  sessionStorage.setItem(RELOADED, "yes");
+  history.replaceState(RELOADED, "");
   location.reload();
   return true;
 }

@@ -7,15 +7,9 @@ import { Play } from "../ui/Play";
 import { linearScale, Slider } from "../ui/Slider";
 import { useKeys } from "../ui/useKeys";
 
-const PARAMETERS: Record<string, string> = {
-  felzenszwalb: "κ",
-  "mean-shift": "bandwidth",
-  merge: "threshold",
-};
-
 /** Such as "κ = 2,401". */
-export function parameterOf({ kernel, parameter }: Layer): string {
-  return `${PARAMETERS[kernel] ?? kernel} = ${brief(parameter)}`;
+export function parameterOf({ parameterName, parameter }: Layer): string {
+  return `${parameterName} = ${brief(parameter)}`;
 }
 
 /** The slider through the hypotheses. It holds its place while there are none yet. */

@@ -34,7 +34,7 @@ function ValueLayer({ volume, map: { values, range } }: { volume: Volume; map: V
     (last?: ImageData) => paintScale(volume, values, range, last),
     [volume, values, ...range],
   );
-  return <Raster image={paint} columns={volume.width} />;
+  return <Raster image={paint} covers={volume.covers} columns={volume.width} />;
 }
 
 /** One map on a stage. `look` is for segments; values always use the perceptual scale. */

@@ -3,7 +3,6 @@ import type { OptionSpec } from "cmmh";
 import { clamp } from "../stage/view";
 import { Check } from "../ui/Choice";
 import { linearScale, logScale, type Scale, Slider } from "../ui/Slider";
-import { wordsFor } from "./words";
 
 type NumberKind = Extract<OptionSpec["kind"], { type: "number" }>;
 
@@ -23,8 +22,7 @@ interface Props {
 }
 
 /** The control for one option, made from its declaration. It gives only valid values. */
-export function OptionControl({ spec: { name, doc, kind }, value, onChange }: Props) {
-  const label = wordsFor(name);
+export function OptionControl({ spec: { name, label, doc, kind }, value, onChange }: Props) {
   const title = doc.replaceAll("`", "").trim();
   if (kind.type === "flag") {
     return <Check label={label} title={title} checked={value === true} onChange={onChange} />;

@@ -1,9 +1,9 @@
-import { optionSpecs, type Preset, presets, writeParameters } from "cmmh";
+import { optionSpecs, type Preset, presetDocs, presets, type Stage, writeParameters } from "cmmh";
 import { Download, FolderOpen, RotateCcw } from "lucide-preact";
 
 import { openParameters } from "../state/files";
 import { attempt } from "../state/notices";
-import { changesIn, options, setOption, settingsOf } from "../state/options";
+import { changesIn, chooseOptions, options, setOption, settingsOf } from "../state/options";
 import { resource } from "../state/resource";
 import { segmenter } from "../state/segmenter";
 import { Button } from "../ui/Button";
@@ -13,7 +13,20 @@ import { Fold } from "../ui/Fold";
 import { counted } from "../ui/format";
 import { linearScale, Slider } from "../ui/Slider";
 import { OptionControl } from "./OptionControl";
-import { PRESET_NOTES, SECTIONS } from "./words";
+
+/** The heading over each stage's options. They appear in this order. */
+const HEADINGS: Record<Stage, string> = {
+  hypotheses: "Hypotheses",
+  contours: "Contours",
+  graph: "Contours",
+  costs: "Costs",
+  weighting: "Costs",
+  fusion: "Fusion",
+  merging: "Merging",
+  labels: "Merging",
+  resize: "Picture",
+  colours: "Picture",
+};
 
 const DETAIL_SCALE = linearScale(0, 1, 0.01);
 
@@ -53,19 +66,19 @@ function Controls() {
         Preset
         <select
           value={preset}
-          onChange={(event) => (options.value = { preset: event.currentTarget.value as Preset })}
+          onChange={(event) => chooseOptions({ preset: event.currentTarget.value as Preset })}
         >
           {Object.keys(presets).map((name) => (
             <option key={name}>{name}</option>
           ))}
         </select>
       </label>
-      <p class="hint">{PRESET_NOTES[preset]}</p>
+      <p class="hint">{presetDocs[preset]}</p>
       <div class="row even">
         <Button
           icon={RotateCcw}
           disabled={changesIn(options.value).length === 0}
-          onClick={() => (options.value = { preset })}
+          onClick={() => chooseOptions({ preset })}
         >
           Reset
         </Button>
@@ -82,8 +95,8 @@ function Controls() {
           Save
         </Button>
       </div>
-      {SECTIONS.map(([title, stages]) => {
-        const specs = shown.filter(({ stage }) => stages.includes(stage));
+      {[...new Set(Object.values(HEADINGS))].map((title) => {
+        const specs = shown.filter(({ stage }) => HEADINGS[stage] === title);
         return (
           specs.length > 0 && (
             <div key={title} class="stack">

@@ -1,10 +1,16 @@
-import { Trash2 } from "lucide-preact";
-
 import { notify } from "../state/notices";
-import { current, type Entry, entries, neighbour, opened, show } from "../state/pictures";
+import {
+  current,
+  type Entry,
+  entries,
+  neighbour,
+  opened,
+  show,
+  wantedKey,
+} from "../state/pictures";
 import { edit } from "../state/workspace";
-import { Button } from "../ui/Button";
 import { whole } from "../ui/format";
+import { RemoveButton } from "../ui/RemoveButton";
 
 async function remove({ key, name }: Entry) {
   const [next, previous] = [neighbour(1) as Entry, neighbour(-1)];
@@ -17,7 +23,9 @@ async function remove({ key, name }: Entry) {
 
 /** The open picture's name, size and credit. */
 export function About() {
-  const [entry, session] = [current.value, opened.value?.session];
+  const session = opened.value?.session;
+  // A picture that does not open must still have its name, and its button to remove it.
+  const entry = current.value ?? entries.value.find(({ key }) => key === wantedKey.value);
   const own = entries.value.filter(({ sample }) => !sample);
   const facts = entry &&
     session && [
@@ -28,15 +36,15 @@ export function About() {
     <section class="group about">
       <div>
         <h2>{entry?.sample?.title ?? entry?.name ?? "Picture"}</h2>
-        <p class="hint">{facts?.join(" · ") ?? "None is open yet"}</p>
+        <p class="hint">{facts?.join(" · ") ?? "Not open"}</p>
+        {session?.notes.map((note) => (
+          <p key={note} class="hint">
+            {note}
+          </p>
+        ))}
       </div>
       {entry && !entry.sample && (
-        <Button
-          icon={Trash2}
-          look="quiet"
-          label="Remove this picture"
-          onClick={() => remove(entry)}
-        />
+        <RemoveButton label="Remove this picture" onRemove={() => remove(entry)} />
       )}
     </section>
   );

@@ -6,16 +6,18 @@ import { useMemo } from "preact/hooks";
 
 import { figureName } from "../pictures/PictureStage";
 import { sampled } from "../stage/view";
-import { addLabels } from "../state/files";
-import { removeLabels } from "../state/labels";
+import { openLabels } from "../state/files";
+import { labelFiles } from "../state/labels";
 import { current } from "../state/pictures";
 import { layerIn } from "../state/route";
+import { transact } from "../state/storage";
 import { Button } from "../ui/Button";
 import { Choice } from "../ui/Choice";
 import { MapFigure } from "../ui/Figure";
 import { FileButton } from "../ui/FileButton";
 import { counted } from "../ui/format";
 import { PlotFigure } from "../ui/Plot";
+import { IgnoredLabel } from "./IgnoredLabel";
 import { firstLabels, hypothesisScores, labelSource, resultScores, truth } from "./scoring";
 
 const METRICS = [
@@ -152,6 +154,7 @@ export function Scores() {
       {source && <Table />}
       <Curve />
       <LabelsFigure />
+      {Array.isArray(source) && <IgnoredLabel />}
       <div class="row even">
         <FileButton
           id="open-labels"
@@ -159,12 +162,14 @@ export function Scores() {
           accept=".png,.seg"
           multiple
           disabled={!entry}
-          onFiles={(files) => entry && addLabels(entry, files)}
+          onFiles={(files) => entry && openLabels(entry, files)}
         >
           Load labels
         </FileButton>
         {entry && Array.isArray(source) && (
-          <Button onClick={() => removeLabels(entry.key)}>Remove labels</Button>
+          <Button onClick={() => transact(() => labelFiles.set([entry.key, undefined]))}>
+            Remove labels
+          </Button>
         )}
       </div>
     </>

@@ -72,9 +72,7 @@ export function Header() {
             Save work to a file
           </MenuItem>
           <MenuItem onClick={pickFiles}>Open saved work</MenuItem>
-          <MenuItem disabled={!hasWork} onClick={startAfresh}>
-            Start afresh
-          </MenuItem>
+          <MenuItem onClick={startAfresh}>Start afresh</MenuItem>
           <hr />
           <MenuItem onClick={() => attempt(copyLink)}>Copy a link to this view</MenuItem>
           <MenuItem note="?" onClick={() => setShowsHelp(true)}>

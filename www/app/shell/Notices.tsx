@@ -6,6 +6,9 @@ import { Button } from "../ui/Button";
 export function Notices() {
   return (
     <div class="notices" aria-live="polite">
+      {notices.value.length > 2 && (
+        <Button onClick={() => (notices.value = [])}>Dismiss all {notices.value.length}</Button>
+      )}
       {notices.value.map((notice) => (
         <div key={notice.text} class="notice" role={notice.isError ? "alert" : "status"}>
           {notice.isError && <CircleAlert aria-hidden="true" />}

@@ -6,7 +6,16 @@ import { useMemo } from "preact/hooks";
 
 import { Canvas, type Painter } from "../ui/Canvas";
 import { blank, type Ink, paintBorders } from "./borders";
-import { placeOf, type Point, toStage, useRestedView, useView, visiblePatch } from "./view";
+import {
+  type MapSize,
+  narrowed,
+  placeOf,
+  type Point,
+  toStage,
+  useRestedView,
+  useView,
+  visiblePatch,
+} from "./view";
 
 /** Magnified more than this, pixels are shown as squares. */
 const SHARP_ABOVE = 4;
@@ -24,13 +33,15 @@ interface RasterProps {
   image: ImageData | Painter;
   /** Where it lies on the stage. By default it covers the whole picture. */
   place?: Box;
+  /** Or else the part of the picture that it covers. */
+  covers?: Box;
   /** A painter's width in pixels, if they should show as squares when magnified. */
   columns?: number;
 }
 
-export function Raster({ image, place, columns = Infinity }: RasterProps) {
+export function Raster({ image, place, covers, columns = Infinity }: RasterProps) {
   const view = useView();
-  const { x, y, width, height } = place ?? view.placed;
+  const { x, y, width, height } = place ?? narrowed(view, covers).placed;
   const magnified = width / (image instanceof ImageData ? image.width : columns);
   const style = {
     translate: `${x}px ${y}px`,
@@ -42,7 +53,7 @@ export function Raster({ image, place, columns = Infinity }: RasterProps) {
 }
 
 interface SegmentsProps {
-  regions: Regions;
+  regions: Regions & MapSize;
   /** RGBA for each label, to fill the regions with. */
   colours?: Uint8Array;
   /** To draw their borders with. */
@@ -53,8 +64,10 @@ interface SegmentsProps {
 
 /** Regions, filled or outlined or both. */
 export function Segments({ regions, colours, ink, only }: SegmentsProps) {
-  const [view, rested] = [useView(), useRestedView()];
-  const drawnFor = regions.labels.length > LARGE_MAP ? rested : view;
+  const [whole, rested] = [useView(), useRestedView()];
+  const followed = regions.labels.length > LARGE_MAP ? rested : whole;
+  const view = narrowed(whole, regions.covers);
+  const drawnFor = useMemo(() => narrowed(followed, regions.covers), [followed, regions]);
   const patch = useMemo(() => visiblePatch(drawnFor, regions), [drawnFor, regions]);
 
   const fill = useMemo<Painter | undefined>(

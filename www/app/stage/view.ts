@@ -44,16 +44,27 @@ export function contains({ width, height }: Size, [x, y]: Point): boolean {
   return x >= 0 && y >= 0 && x < width && y < height;
 }
 
-/** The pixel under a point of the picture, in a map that covers it at any size. */
-export function pixelIn(map: Size, picture: Size, [x, y]: Point): Point {
+/** A map at any size, of the whole picture or of the part that it `covers`. */
+export type MapSize = Size & { covers?: Box };
+
+/** The view in which a part of the picture is all that there is. */
+export function narrowed(view: View, part: Box | undefined): View {
+  return part ? { ...view, placed: placeOf(view, view.picture, part) } : view;
+}
+
+/** The map's pixel that is nearest to a point of the picture. */
+export function pixelIn(map: MapSize, { width, height }: Size, [x, y]: Point): Point {
+  const part = map.covers ?? { x: 0, y: 0, width, height };
+  const nearest = (at: number, length: number, pixels: number) =>
+    clamp(Math.floor(((at + 0.5) * pixels) / length), 0, pixels - 1);
   return [
-    clamp(Math.floor(((Math.floor(x) + 0.5) * map.width) / picture.width), 0, map.width - 1),
-    clamp(Math.floor(((Math.floor(y) + 0.5) * map.height) / picture.height), 0, map.height - 1),
+    nearest(Math.floor(x) - part.x, part.width, map.width),
+    nearest(Math.floor(y) - part.y, part.height, map.height),
   ];
 }
 
 /** The index of {@link pixelIn}. */
-export function indexIn(map: Size, picture: Size, point: Point): number {
+export function indexIn(map: MapSize, picture: Size, point: Point): number {
   const [x, y] = pixelIn(map, picture, point);
   return y * map.width + x;
 }

@@ -1,12 +1,114 @@
-import { signal } from "@preact/signals";
-import type { Labels } from "cmmh";
+// The user's own labelled pictures, for the tuning view.
 
-/** A picture with the user's own labels. */
-export interface SentExample {
-  name: string;
-  picture: Blob;
-  labels: Labels[];
+import { computed } from "@preact/signals";
+import { pairLabels } from "cmmh";
+
+import { stemOf } from "../ui/download";
+import { notify } from "./notices";
+import { segmenter } from "./segmenter";
+import { askToPersist, collection, setting, transact } from "./storage";
+
+export type ExampleSet = "cells" | "fields" | "own";
+
+/** The examples that the tuning view shows. */
+export const exampleSet = setting<ExampleSet>("exampleSet", "cells");
+
+/** A random number that tells one stored file from any that replaces it. */
+interface Stamped {
+  stamp: number;
 }
 
-/** The corrected segmentations that the Work view has sent to the tuning view. */
-export const sentExamples = signal<readonly SentExample[]>([]);
+interface PictureRecord extends Stamped {
+  name: string;
+  picture: Blob;
+  /** Only a picture from the Work view brings its own. Others get the files named after them. */
+  labels?: Blob;
+}
+
+interface LabelRecord extends Stamped {
+  name: string;
+  file: Blob;
+  /** The id of its picture. One that has none waits: its picture may come next. */
+  owner?: string;
+}
+
+const pictures = collection<PictureRecord>("example");
+const labels = collection<LabelRecord>("example-labels");
+
+/** One of the user's pictures. It has no labels until they add some. */
+export interface OwnPicture {
+  id: string;
+  name: string;
+  picture: Blob;
+  labels: Blob[];
+}
+
+export const ownPictures = computed<readonly OwnPicture[]>(() =>
+  [...pictures.all.value].map(([id, { name, picture, labels: own }]) => {
+    const named = [...labels.all.value.values()].filter(({ owner }) => owner === id);
+    return { id, name, picture, labels: own ? [own] : named.map(({ file }) => file) };
+  }),
+);
+
+/** It changes when a picture or its labels do, and is the same after a reload. */
+export const ownSignature = computed(() => {
+  const paired = [...labels.all.value.values()].filter(({ owner }) => owner !== undefined);
+  return [...pictures.all.value.values(), ...paired].map(({ stamp }) => stamp).join();
+});
+
+/** The label files that belong to no picture, with their ids. */
+export const strayLabels = computed(() =>
+  [...labels.all.value].filter(([, { owner }]) => owner === undefined),
+);
+
+async function pair(): Promise<void> {
+  const candidates = [...pictures.all.peek()].filter(([, picture]) => !picture.labels);
+  const files = [...labels.all.peek()];
+  const names = (named: [string, { name: string }][]) => named.map(([, { name }]) => name);
+  const indices = await pairLabels(await segmenter, names(candidates), names(files));
+  for (const [index, [id, record]] of files.entries()) {
+    const owner = candidates[indices[index]]?.[0];
+    if (owner !== record.owner) labels.set([id, { ...record, owner }]);
+  }
+}
+
+/** Takes files that the page owns. Each replaces any earlier one of its name. */
+export function addExamples(newPictures: File[], newLabels: File[]): Promise<void> {
+  askToPersist();
+  exampleSet.value = "own";
+  return transact(async () => {
+    for (const picture of newPictures) {
+      // Labels find their picture by its stem, so no two pictures can share one.
+      const [{ name }, id] = [picture, `file ${stemOf(picture.name)}`];
+      if (pictures.all.peek().has(id)) notify(`${name} replaced a picture of the same name.`);
+      pictures.set([id, { name, picture, stamp: Math.random() }]);
+    }
+    for (const file of newLabels) {
+      // Berkeley gives every human's `.seg` file the same name.
+      const id = /\.seg$/i.test(file.name) ? `${file.name}/${file.size}` : file.name;
+      labels.set([id, { name: file.name, file, stamp: Math.random() }]);
+    }
+    await pair();
+  });
+}
+
+/** Takes a picture of the Work view, in place of what was sent of it before. Only in a transaction. */
+export function setSentExample(
+  workId: number,
+  example: Required<Omit<PictureRecord, "stamp">>,
+): void {
+  pictures.set([`work ${workId}`, { ...example, stamp: Math.random() }]);
+}
+
+/** Removes a picture and its labels. */
+export function removeExample(id: string): Promise<void> {
+  return transact(() => {
+    const own = [...labels.all.peek()].filter(([, { owner }]) => owner === id);
+    labels.set(...own.map(([id]) => [id, undefined] as const));
+    pictures.set([id, undefined]);
+  });
+}
+
+export function removeStrayLabels(id: string): Promise<void> {
+  return transact(() => labels.set([id, undefined]));
+}

@@ -1,48 +1,113 @@
 // Files that come to the page by picker, drop or paste, and the saved work that leaves it.
 
-import { type Options, pairLabels, readParameters } from "cmmh";
+import { copyFile, createTruth, findLabels, type Options, pairLabels, readParameters } from "cmmh";
 
 import { download } from "../ui/download";
 import { counted } from "../ui/format";
-import { removeAllLabels, setLabels } from "./labels";
+import { addExamples, exampleSet, ownPictures } from "./examples";
+import { labelFiles } from "./labels";
 import { attempt, notify } from "./notices";
-import { checked, options } from "./options";
-import { type Entry, entries, show, showInWork, wantedKey } from "./pictures";
+import { checked, chooseOptions, options } from "./options";
+import { type Entry, entries, offerSession, show, showInWork, wantedKey } from "./pictures";
 import { busyWith } from "./resource";
 import { goTo, mode } from "./route";
-import { SAMPLES } from "./samples";
+import { sampleFile, SAMPLES } from "./samples";
 import { segmenter } from "./segmenter";
-import { edit, forgetWork, work } from "./workspace";
+import { askToPersist, transact } from "./storage";
+import { edit, forgetEverything, look, work } from "./workspace";
 
-function kindOf({ name }: File): "work" | "parameters" | "labels" | "picture" {
+function kindOf({ name }: File): "work" | "parameters" | "labels" | "image" {
   if (/\.cmmh$/i.test(name)) return "work";
   if (/\.json$/i.test(name)) return "parameters";
-  return /\.(seg|labels\.png)$/i.test(name) ? "labels" : "picture";
+  return /\.(seg|labels\.png)$/i.test(name) ? "labels" : "image";
+}
+
+/** A file on disk stops being readable when it is renamed or changed, so the page keeps copies. */
+async function copiesOf(files: File[]): Promise<File[]> {
+  const copies = [];
+  for (const file of files) {
+    const copy = await attempt(() => copyFile(file), `${file.name} could not be opened`);
+    if (copy) copies.push(copy);
+  }
+  return copies;
+}
+
+/** Adds a picture if all of it decodes: a file can have a sound header and still be cut short. */
+async function addPicture(file: File, isShown: boolean): Promise<number | undefined> {
+  const about = `${file.name} could not be opened`;
+  const session = await attempt(async () => (await segmenter).open(file), about);
+  if (!session) return undefined;
+  const id = await edit(async (work) => {
+    const id = await work.add(file);
+    if (isShown) offerSession(work.picture(id).file, session);
+    return id;
+  }, about);
+  if (id === undefined || !isShown) session.close();
+  for (const note of session.notes) notify(`${file.name}: ${note}`);
+  return id;
 }
 
 /** Adds pictures in the order of their names, past any that fail, and shows the first. */
-async function addPictures(files: File[]): Promise<void> {
+async function addPictures(files: File[]): Promise<Map<File, number>> {
   const sorted = files.toSorted((a, b) => a.name.localeCompare(b.name, "en", { numeric: true }));
-  const ids = await Promise.all(
-    sorted.map((file) => edit((work) => work.add(file), `${file.name} could not be opened`)),
-  );
-  const first = ids.find((id) => id !== undefined);
-  showInWork(first);
-  if (first !== undefined && mode.value === "tune") goTo({ mode: "work" });
+  const ids = new Map<File, number>();
+  for (const file of sorted) {
+    const id = await addPicture(file, ids.size === 0);
+    if (id === undefined) continue;
+    if (ids.set(file, id).size > 1) continue;
+    showInWork(id);
+    if (mode.value === "tune") goTo({ mode: "work" });
+  }
+  return ids;
 }
 
-export async function addLabels(entry: Entry, files: File[]): Promise<void> {
+/** Gives a picture its labels, if they can be read and are of its size. */
+async function setLabels({ key, name, sample, inWork }: Entry, files: File[]): Promise<void> {
+  const started = await segmenter;
+  const sizeOf = async () => {
+    const session = await started.open(await sampleFile(sample?.file ?? name));
+    session.close();
+    return session;
+  };
+  const picture = inWork ?? (await sizeOf());
+  const truth = await createTruth(started, files);
+  truth.close();
+  if (truth.width !== picture.width || truth.height !== picture.height) {
+    const [theirs, its] = [truth, picture].map(({ width, height }) => `${width} × ${height}`);
+    throw new Error(`the labels are ${theirs}, but ${name} is ${its}`);
+  }
+  await transact(() => labelFiles.set([key, files]));
+}
+
+async function addLabels(entry: Entry, files: File[]): Promise<void> {
   const names = files.map(({ name }) => name).join(", ");
   await attempt(async () => {
-    await busyWith(setLabels(entry, files));
+    await setLabels(entry, files);
     notify(`${entry.name} is now scored against ${names}.`);
   }, `${names} could not be used as labels`);
 }
 
+/** Takes files that the user has chosen as the labels of one picture. */
+export function openLabels(entry: Entry, files: File[]): Promise<void> {
+  return busyWith(copiesOf(files).then((copies) => addLabels(entry, copies)));
+}
+
+/** Parts pictures from labels. `known` pictures may have labels among them too. */
+async function sortImages(files: File[], known: { name: string; file: Blob }[]) {
+  const named = known.map(({ name, file }) => new File([file], name));
+  const owners = await findLabels(await segmenter, files, named);
+  const isLabels = (file: File, index: number) => kindOf(file) === "labels" || owners[index];
+  return {
+    pictures: files.filter((file, index) => !isLabels(file, index)),
+    labels: files.filter(isLabels),
+  };
+}
+
 /** Gives each label file to the picture that it is named after, or else to the one on screen. */
-async function matchLabels(files: File[]): Promise<void> {
-  if (files.length === 0) return;
-  const all = entries.value;
+async function matchLabels(files: File[], justAdded: number[]): Promise<void> {
+  // Of two pictures with one name, the labels belong to the one that came with them.
+  const isNew = ({ key }: Entry) => Number(justAdded.some((id) => id === key));
+  const all = entries.value.toSorted((a, b) => isNew(b) - isNew(a));
   const shown = all.find(({ key }) => key === wantedKey.value) ?? all[0];
   const names = (named: { name: string }[]) => named.map(({ name }) => name);
   const indices = await pairLabels(await segmenter, names(all), names(files));
@@ -55,9 +120,35 @@ async function matchLabels(files: File[]): Promise<void> {
   }
 }
 
+const knownExamples = () => ownPictures.value.map(({ name, picture }) => ({ name, file: picture }));
+
+/** Takes pictures for the tuning view, and any labels that come with them. */
+export async function openExamples(files: File[]): Promise<void> {
+  await attempt(async () => {
+    const { pictures, labels } = await sortImages(await copiesOf(files), knownExamples());
+    await addExamples(pictures, labels);
+  });
+}
+
+/** Takes files that the user has chosen as labels for the tuning view. */
+export async function openExampleLabels(files: File[]): Promise<void> {
+  await attempt(async () => addExamples([], await copiesOf(files)));
+}
+
+async function openImages(files: File[]): Promise<void> {
+  const isTuning = mode.value === "tune";
+  const known = isTuning ? knownExamples() : [...work.value.pictures];
+  const { pictures, labels } = await sortImages(await copiesOf(files), known);
+  if (isTuning && (labels.length > 0 || exampleSet.value === "own"))
+    return addExamples(pictures, labels);
+  const ids = await addPictures(pictures);
+  if (ids.size > 0) askToPersist();
+  await matchLabels(labels, [...ids.values()]);
+}
+
 export async function openParameters(file: File): Promise<void> {
   await attempt(async () => {
-    options.value = await readParameters(await segmenter, file);
+    chooseOptions(await readParameters(await segmenter, file));
     notify(`The options are now those of ${file.name}.`);
   }, `${file.name} could not be read`);
 }
@@ -67,11 +158,12 @@ interface WorkSettings {
   options?: Options;
 }
 
-/** Adds a saved file's pictures to those that are here, and takes its options. */
+/** Adds what a saved file holds to the work that is here, and takes its options. */
 async function openWork(file: File): Promise<void> {
   const added = await edit((work) => work.open(file), `${file.name} could not be opened`);
   if (!added) return;
-  options.value = await checked((added.settings as WorkSettings | null)?.options ?? {}, file.name);
+  askToPersist();
+  chooseOptions(await checked((added.settings as WorkSettings | null)?.options ?? {}, file.name));
   showInWork(added.pictures[0]);
   notify(`Opened ${counted(added.pictures.length, "picture")} from ${file.name}.`);
 }
@@ -79,27 +171,31 @@ async function openWork(file: File): Promise<void> {
 export async function startAfresh(): Promise<void> {
   const { pictures } = work.value;
   const objects = pictures.flatMap((picture) => picture.objects);
-  const what = `${counted(pictures.length, "picture")} and ${counted(objects.length, "object")}`;
-  if (!confirm(`Start afresh? This removes ${what} from this browser, and cannot be undone.`))
-    return;
+  const what = `${counted(pictures.length, "picture")}, ${counted(objects.length, "object")}`;
+  const rest = "and all labels, options and tuning";
+  if (!confirm(`Start afresh? This removes ${what} ${rest} from this browser, for good.`)) return;
   show(SAMPLES[0].key);
-  await forgetWork();
-  await removeAllLabels();
+  options.value = {};
+  await forgetEverything();
 }
 
 export async function saveWork(): Promise<void> {
-  await edit(async (work) => {
+  await look(async (work) => {
     work.settings = { options: options.value } satisfies WorkSettings;
     const file = await work.save();
     download(file, file.name);
   }, "The work could not be saved");
 }
 
-/** Takes any mix of pictures, label files, a parameter file and saved work. */
-export async function openFiles(files: File[]): Promise<void> {
-  const those = (kind: string) => files.filter((file) => kindOf(file) === kind);
+async function openAll(files: File[]): Promise<void> {
+  const those = (...kinds: string[]) => files.filter((file) => kinds.includes(kindOf(file)));
   for (const file of those("work")) await openWork(file);
   for (const file of those("parameters")) await openParameters(file);
-  await addPictures(those("picture"));
-  await attempt(() => matchLabels(those("labels")));
+  const images = those("image", "labels");
+  if (images.length > 0) await openImages(images);
+}
+
+/** Takes any mix of pictures, label files, a parameter file and saved work. */
+export function openFiles(files: File[]): Promise<void> {
+  return busyWith(attempt(() => openAll(files)));
 }

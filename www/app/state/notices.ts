@@ -11,7 +11,7 @@ export interface Notice {
 }
 
 const FADE_MS = 4000;
-const MOST_NOTICES = 5;
+const MOST_FADING = 5;
 
 export const notices = signal<readonly Notice[]>([]);
 
@@ -21,7 +21,9 @@ export function dismiss(notice: Notice): void {
 
 function show(notice: Notice): void {
   const others = notices.peek().filter(({ text }) => text !== notice.text);
-  notices.value = [...others, notice].slice(-MOST_NOTICES);
+  const all = [...others, notice];
+  const latest = all.filter(({ isError }) => !isError).slice(-MOST_FADING);
+  notices.value = all.filter((one) => one.isError || latest.includes(one));
   if (!notice.isError) setTimeout(() => dismiss(notice), FADE_MS);
 }
 

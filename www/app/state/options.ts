@@ -3,9 +3,17 @@ import { type Options, presets, type Settings } from "cmmh";
 
 import { attempt } from "./notices";
 import { segmenter } from "./segmenter";
+import { setting } from "./storage";
 
 /** The options of the Work and Inspect views: a preset, and what the user has changed. */
 export const options = signal<Options>({});
+
+/** The options that the user last chose. A link brings its own, and leaves these as they are. */
+export const chosenOptions = setting<Options>("options", {});
+
+export function chooseOptions(chosen: Options): void {
+  options.value = chosenOptions.value = chosen;
+}
 
 /** What the present step of the guided walk has changed from the preset `paper`. */
 export const walkChanges = signal<Options>({});
@@ -25,7 +33,7 @@ export function changesIn(given: Options): [keyof Settings, unknown][] {
 }
 
 export function setOption(name: keyof Settings, value: unknown): void {
-  options.value = { ...options.value, [name]: value };
+  chooseOptions({ ...options.value, [name]: value });
 }
 
 /** Options from a link or a file. If they are not valid, the user is told why and gets none. */

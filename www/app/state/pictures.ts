@@ -1,7 +1,7 @@
 // The pictures that the user can step through, and the one that is open.
 
 import { batch, computed, effect, signal } from "@preact/signals";
-import { CmmhError, type Session, type WorkPicture, type Workspace } from "cmmh";
+import type { Control, Session, WorkPicture, Workspace } from "cmmh";
 
 import { contains, type Point } from "../stage/view";
 import { report } from "./notices";
@@ -9,7 +9,7 @@ import { resource } from "./resource";
 import { probe } from "./route";
 import { type Sample, sampleFile, SAMPLES, workNameOf } from "./samples";
 import { segmenter } from "./segmenter";
-import { edit, work } from "./workspace";
+import { work } from "./workspace";
 
 /** A sample's name, or the id of one of the user's own pictures. */
 export type PictureKey = string | number;
@@ -84,13 +84,18 @@ const source = computed(() => {
   return entry?.sample?.file ?? entry?.inWork?.file;
 });
 
-/** A file can have a sound header and still not decode. Nobody can work on it, so it is dropped. */
-function dropIfUnreadable({ inWork }: Entry, error: unknown): void {
-  const isDamaged =
-    error instanceof CmmhError && ["bad-file", "unsupported-format"].includes(error.code);
-  if (!isDamaged || !inWork || inWork.objects.length > 0) return;
-  show((neighbour(1) as Entry).key);
-  void edit((work) => work.remove(inWork.id));
+let offered: { file: Blob; session: Session } | undefined;
+
+/** Hands over a session on the file that is about to be shown, which saves decoding it again. */
+export function offerSession(file: Blob, session: Session): void {
+  offered?.session.close();
+  offered = { file, session };
+}
+
+async function sessionOn(file: Blob, control: Control): Promise<Session> {
+  const ready = offered?.file === file ? offered.session : undefined;
+  if (ready) offered = undefined;
+  return ready ?? (await segmenter).open(file, control);
 }
 
 /** The picture on screen. The last one stays until the next is ready. */
@@ -101,14 +106,13 @@ export const opened = resource<Opened>(async (control) => {
   let session: Session | undefined;
   try {
     const file = typeof from === "string" ? await sampleFile(from) : from;
-    session = await (await segmenter).open(file, control);
+    session = await sessionOn(file, control);
     const photo = await session.pixels({ maxSide: OVERVIEW_SIDE, ...control });
     return { key: entry.key, name: entry.name, file, session, photo };
   } catch (error) {
     session?.close();
     if (control.signal?.aborted) return;
     report(error, `${entry.name} could not be opened`);
-    dropIfUnreadable(entry, error);
   }
 });
 
@@ -122,7 +126,10 @@ export const current = computed(() => entryOf(opened.value?.key));
 
 /** The id in the workspace of an open picture. A sample is added if need be. */
 export async function idInWork(workspace: Workspace, { key, file }: Opened): Promise<number> {
-  if (typeof key === "number") return key;
+  if (typeof key === "number") {
+    if (entryOf(key)?.inWork?.file !== file) throw new Error("this picture has been removed");
+    return key;
+  }
   const { sample, inWork } = entryOf(key) as Entry;
   return inWork?.id ?? workspace.add(file, workNameOf(sample as Sample));
 }

@@ -10,6 +10,9 @@ export type Mode = (typeof MODES)[number];
 
 export const mode = signal<Mode>("work");
 
+/** True while the URL's options are being checked. Until then, they are not the options in use. */
+export const isReadingUrl = signal(false);
+
 /** The step of the guided walk, from 0. */
 export const step = signal(0);
 

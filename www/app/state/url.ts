@@ -9,9 +9,9 @@ import { batch, computed, effect } from "@preact/signals";
 import type { Options } from "cmmh";
 
 import type { Point } from "../stage/view";
-import { changesIn, checked, options, walkChanges, walkOptions } from "./options";
+import { changesIn, checked, chosenOptions, options, walkChanges, walkOptions } from "./options";
 import { asked, entries, wantedKey } from "./pictures";
-import { layer, look, LOOKS, map, mode, MODES, probe, step } from "./route";
+import { isReadingUrl, layer, look, LOOKS, map, mode, MODES, probe, step } from "./route";
 import { sampleFile, SAMPLES } from "./samples";
 import { restored } from "./workspace";
 
@@ -69,18 +69,21 @@ function pointOf(text: string | null): Point | undefined {
   return match ? [Number(match[1]), Number(match[2])] : undefined;
 }
 
-let isReading = false;
-
 async function read(): Promise<void> {
   const query = new URLSearchParams(location.hash.slice(1));
   const sample = query.get("sample");
   // The likeliest picture downloads while the workers start.
   if (!query.has("picture"))
     void sampleFile((SAMPLES.find(({ key }) => key === sample) ?? SAMPLES[0]).file);
-  isReading = true;
+  isReadingUrl.value = true;
   mode.value = MODES.find((name) => name === query.get("mode")) ?? "work";
+  // Only a link that names a picture is a whole view, in which a missing option means its default.
+  const linked = optionsIn(query, false);
+  const isPlain = !sample && !query.has("picture") && Object.keys(linked).length === 0;
   const [own, walk] = await Promise.all([
-    checked(optionsIn(query, false), "this link"),
+    isPlain
+      ? restored.then(() => checked(chosenOptions.value, "your last visit"))
+      : checked(linked, "this link"),
     checked(optionsIn(query, true), "this link"),
     // A sample need not wait for the user's own pictures.
     sample ? undefined : restored,
@@ -96,7 +99,7 @@ async function read(): Promise<void> {
     map.value = query.get("map") ?? undefined;
     look.value = LOOKS.find((name) => name === query.get("look"));
   });
-  isReading = false;
+  isReadingUrl.value = false;
 }
 
 /** Shows what the URL names, and from then on keeps the two alike. */
@@ -105,7 +108,7 @@ export async function followUrl(): Promise<void> {
   addEventListener("hashchange", () => void read());
 
   const write = () => {
-    if (!isReading) history.replaceState(null, "", fragment.peek());
+    if (!isReadingUrl.peek()) history.replaceState(null, "", fragment.peek());
   };
   // Another picture or view is written at once, so that a reload just after it comes back there.
   const place = computed(() => `${mode.value} ${wantedKey.value}`);

@@ -1,18 +1,15 @@
-// The user's work: stored after every edit, and the same in every tab of this browser.
+// The user's work: stored with every edit, and the same in every tab of this browser.
 
 import { signal } from "@preact/signals";
-import {
-  createWorkspace,
-  type SegmentOptions,
-  type Session,
-  type Workspace,
-  type WorkState,
-} from "cmmh";
+import type { SegmentOptions, Session, Workspace, WorkState } from "cmmh";
 
+import { labelFiles } from "./labels";
+import { readLegacy } from "./legacy";
 import { attempt, report } from "./notices";
 import { busyWith } from "./resource";
 import { segmenter } from "./segmenter";
-import { storedWork, storeWork } from "./storage";
+import { detach, onOtherTabsWrite, removeEverything, retire, transact } from "./storage";
+import { hasStoredWork, RecordedWork } from "./work-records";
 
 export const work = signal<WorkState>({
   classes: [],
@@ -21,93 +18,98 @@ export const work = signal<WorkState>({
   canRedo: false,
 });
 
-/** `unstored` work would be lost by closing the page. */
-export const storage = signal<"stored" | "storing" | "unstored">("stored");
+let recorded: RecordedWork | undefined;
 
-const otherTabs = new BroadcastChannel("cmmh-work");
-let workspace: Workspace | undefined;
-/** False if stored work could not be read, so that it is not written over. */
-let mayStore = true;
-let hasNews = false;
-
-async function autosave(): Promise<void> {
-  hasNews = true;
-  if (!mayStore) return void (storage.value = "unstored");
-  if (storage.peek() === "storing") return;
-  const failedBefore = storage.peek() === "unstored";
-  storage.value = "storing";
-  try {
-    while (hasNews && workspace) {
-      hasNews = false;
-      await storeWork(workspace.saved());
-    }
-    storage.value = "stored";
-    otherTabs.postMessage("stored");
-  } catch (error) {
-    storage.value = "unstored";
-    if (!failedBefore) report(error, "This browser could not keep your work, so save it to a file");
-  }
+function adopt(next: RecordedWork): RecordedWork {
+  recorded?.workspace.close();
+  work.value = next.workspace.state;
+  next.workspace.subscribe((state) => (work.value = state));
+  return (recorded = next);
 }
 
-function adopt(next: Workspace): void {
-  workspace?.close();
-  workspace = next;
-  work.value = next.state;
-  next.subscribe((state) => {
-    work.value = state;
-    void autosave();
-  });
+/** False once the stored work could not be read. It is then left as it is. */
+let isReadable = true;
+
+/** The work, with all that other tabs have done. Only in a transaction. */
+async function latest(): Promise<RecordedWork> {
+  const started = await segmenter;
+  try {
+    if (isReadable && (!recorded || recorded.isSuperseded)) adopt(await RecordedWork.open(started));
+    else if (isReadable) await recorded?.read();
+  } catch (error) {
+    isReadable = false;
+    detach(error);
+  }
+  return recorded ?? adopt(await RecordedWork.begin(started));
 }
 
-async function restore(): Promise<void> {
-  try {
-    const stored = await storedWork();
-    adopt(await createWorkspace(await segmenter, stored));
-  } catch (error) {
-    const started = await segmenter;
-    mayStore = false;
-    report(error, "The work kept in this browser could not be read, so save new work to a file");
-    if (!workspace) adopt(await createWorkspace(started));
+/** Moves whatever layout 1 holds into the records. If it cannot be read, it stays where it is. */
+async function migrate(): Promise<void> {
+  // If the database cannot be read at all, the transaction has said so.
+  const legacy = await readLegacy().catch(() => undefined);
+  if (!legacy) return;
+  const ids = new Map<string | number, number>();
+  if (legacy.work && hasStoredWork()) {
+    const { pictures } = await (await latest()).workspace.open(legacy.work);
+    legacy.work.pictures.forEach(({ id }, index) => ids.set(id, pictures[index]));
+  } else if (legacy.work) {
+    adopt(await RecordedWork.begin(await segmenter, legacy.work));
   }
+  recorded?.write();
+  // Labels whose picture is gone would otherwise fall to another that now has its id.
+  const isKept = (key: string | number) =>
+    typeof key === "string" || legacy.work?.pictures.some(({ id }) => id === key);
+  const labels = [...legacy.labels].filter(([key]) => isKept(key));
+  labelFiles.set(...labels.map(([key, files]) => [ids.get(key) ?? key, files] as const));
+  retire(legacy.keys);
 }
 
 /** Settles once the work of the last visit is back. */
-export const restored = restore();
+export const restored = segmenter.then(() =>
+  transact(async () => {
+    await latest();
+    await attempt(migrate, "Some work kept in this browser could not be read");
+  }),
+);
 
-let queue: Promise<unknown> = restored.catch(() => {});
-
-/** Runs an edit after those before it, and tells the user if it fails. */
+/** Runs an edit after those before it, in this tab and in others. It tells the user if it fails. */
 export function edit<T>(
   action: (work: Workspace) => Promise<T>,
   about?: string,
 ): Promise<T | undefined> {
-  const done = queue.then(() =>
-    attempt(() => restored.then(() => action(workspace as Workspace)), about),
-  );
-  queue = done;
-  return busyWith(done);
+  async function run() {
+    const work = await latest();
+    try {
+      return await action(work.workspace);
+    } finally {
+      work.write();
+    }
+  }
+  return busyWith(attempt(() => restored.then(() => transact(run)), about));
+}
+
+/** Runs something that changes nothing, after the edits before it. Other tabs need not wait for it. */
+export async function look<T>(
+  action: (work: Workspace) => Promise<T>,
+  about?: string,
+): Promise<T | undefined> {
+  const workspace = await edit(async (work) => work, about);
+  return workspace && busyWith(attempt(() => action(workspace), about));
 }
 
 /** Readies the workers for the first selection in a result. Edits do not wait for it. */
 export function prepareEditing(session: Session, options: SegmentOptions): void {
   // If it fails, so will the selection, which says why.
-  workspace?.prepare(session, options).catch(() => {});
+  recorded?.workspace.prepare(session, options).catch(() => {});
 }
 
-/** Empties the workspace, and this browser's copy of it. */
-export function forgetWork(): Promise<void> {
-  return edit(async () => {
-    adopt(await createWorkspace(await segmenter));
-    mayStore = true;
-    await autosave();
-  });
+/** Removes all that this browser keeps for the page. */
+export function forgetEverything(): Promise<unknown> {
+  async function forget() {
+    removeEverything();
+    adopt(await RecordedWork.begin(await segmenter));
+  }
+  return busyWith(attempt(() => restored.then(() => transact(forget))));
 }
 
-// Without this, a tab that was left open would write its old work over the newer.
-otherTabs.onmessage = () => {
-  if (storage.peek() === "stored") void edit(restore);
-};
-
-addEventListener("beforeunload", (event) => {
-  if (storage.peek() !== "stored") event.preventDefault();
-});
+onOtherTabsWrite(() => void restored.then(() => transact(latest)).catch(report));

@@ -9,8 +9,9 @@ import { Choice } from "../ui/Choice";
 import { MapFigure } from "../ui/Figure";
 import { counted } from "../ui/format";
 import { Legend } from "../ui/Legend";
+import type { Shown } from "./examples";
 import { OBJECTIVES } from "./objectives";
-import { type Search, search } from "./search";
+import { type Search, search, searchPictures } from "./search";
 
 const ON_LIGHT: Rgb = [20, 22, 28];
 const ON_DARK: Rgb = [255, 235, 80];
@@ -28,9 +29,9 @@ const chosenName = signal<string>();
 
 /** Unless the user has chosen, a held-back picture: it shows whether the tuning carries over. */
 const shown = computed(() => {
-  const { pictures, tuning } = search.value ?? {};
+  const pictures = searchPictures.value;
   const chosen = pictures?.find(({ name }) => name === chosenName.value);
-  return chosen ?? pictures?.[Math.max(0, tuning!.heldBack.indexOf(true))];
+  return chosen ?? pictures?.[Math.max(0, search.value!.heldBack.indexOf(true))];
 });
 
 const labelled = resource(async (control) => {
@@ -86,7 +87,13 @@ function marked(picture: ImageData, { edges, over, under }: ErrorMaps): ImageDat
   return image;
 }
 
-export function Comparison({ search: { pictures, tuning, plan } }: { search: Search }) {
+export function Comparison({
+  search: { heldBack, plan },
+  pictures,
+}: {
+  search: Search;
+  pictures: readonly Shown[];
+}) {
   const { label, of } = OBJECTIVES[plan.objective];
   const figure = (title: string, name: string, result: typeof best.value) => (
     <div class="tune-figure" data-figure={name}>
@@ -111,7 +118,7 @@ export function Comparison({ search: { pictures, tuning, plan } }: { search: Sea
             >
               <Canvas image={picture.thumbnail} />
               <span class="unseen">{picture.name}</span>
-              {tuning.heldBack[index] && <span class="tune-badge">held back</span>}
+              {heldBack[index] && <span class="tune-badge">held back</span>}
             </button>
           ))}
         </div>

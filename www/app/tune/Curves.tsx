@@ -10,7 +10,7 @@ const HELD_BACK = "var(--series-1)";
 const POPULATION = "var(--muted)";
 
 /** The paper's Figure 3. */
-export function Curves({ search: { history, plan, tuning } }: { search: Search }) {
+export function Curves({ search: { history, plan, heldBack } }: { search: Search }) {
   const { label } = OBJECTIVES[plan.objective];
   const survivors = history.flatMap(({ index, population }) => population.map((y) => [index, y]));
   const baseline = history.slice(0, 1);
@@ -21,7 +21,7 @@ export function Curves({ search: { history, plan, tuning } }: { search: Search }
 
   const legend = [
     { colour: TRAINING, label: "Best, on the training pictures" },
-    ...(tuning.heldBack.includes(true) ? [{ colour: HELD_BACK, label: "On those held back" }] : []),
+    ...(heldBack.includes(true) ? [{ colour: HELD_BACK, label: "On those held back" }] : []),
     { colour: POPULATION, label: "Population" },
   ];
   const plot = (): Plot.PlotOptions => ({

@@ -1,11 +1,18 @@
-import { ImagePlus, Tags, X } from "lucide-preact";
+import { ImagePlus, Tags } from "lucide-preact";
 
-import { Button } from "../ui/Button";
+import { IgnoredLabel } from "../scores/IgnoredLabel";
+import {
+  exampleSet,
+  ownPictures,
+  removeExample,
+  removeStrayLabels,
+  strayLabels,
+} from "../state/examples";
+import { openExampleLabels, openExamples } from "../state/files";
 import { Choice } from "../ui/Choice";
 import { FileButton } from "../ui/FileButton";
 import { counted } from "../ui/format";
-import { addLabels, addPictures, ownPictures, removePicture, strayLabels } from "./examples";
-import { choose, exampleSet } from "./search";
+import { RemoveButton } from "../ui/RemoveButton";
 
 function OwnPictures() {
   return (
@@ -14,37 +21,40 @@ function OwnPictures() {
         <FileButton
           id="tune-pictures"
           icon={ImagePlus}
-          accept="image/*"
+          accept="image/*,.seg"
           multiple
-          onFiles={addPictures}
+          onFiles={openExamples}
         >
           Add pictures
         </FileButton>
-        <FileButton id="tune-labels" icon={Tags} accept=".png,.seg" multiple onFiles={addLabels}>
+        <FileButton
+          id="tune-labels"
+          icon={Tags}
+          accept=".png,.seg"
+          multiple
+          onFiles={openExampleLabels}
+        >
           Add labels
         </FileButton>
       </div>
-      {ownPictures.value.length > 0 && (
-        <ul class="tune-own">
-          {ownPictures.value.map((own, index) => (
-            <li key={index}>
-              <span>{own.name}</span>
-              <span class={own.labels.length > 0 ? "hint" : "hint tune-fault"}>
-                {own.labels.length > 0 ? counted(own.labels.length, "label file") : "no labels"}
-              </span>
-              <Button
-                icon={X}
-                look="quiet"
-                label={`Remove ${own.name}`}
-                onClick={() => removePicture(own)}
-              />
-            </li>
-          ))}
-        </ul>
-      )}
-      {strayLabels.value.length > 0 && (
-        <p class="hint tune-fault">No picture for {strayLabels.value.join(", ")}.</p>
-      )}
+      <ul class="tune-own">
+        {ownPictures.value.map(({ id, name, labels }) => (
+          <li key={id}>
+            <span>{name}</span>
+            <span class={labels.length > 0 ? "hint" : "hint tune-fault"}>
+              {labels.length > 0 ? counted(labels.length, "label file") : "no labels"}
+            </span>
+            <RemoveButton label={`Remove ${name}`} onRemove={() => removeExample(id)} />
+          </li>
+        ))}
+        {strayLabels.value.map(([id, { name }]) => (
+          <li key={id}>
+            <span class="hint tune-fault">No picture for {name}</span>
+            <RemoveButton label={`Remove ${name}`} onRemove={() => removeStrayLabels(id)} />
+          </li>
+        ))}
+      </ul>
+      <IgnoredLabel />
     </>
   );
 }
@@ -61,7 +71,7 @@ export function ExamplesGroup() {
           { value: "fields", label: "Fields" },
           { value: "own", label: "Your own" },
         ]}
-        onChange={choose}
+        onChange={(set) => (exampleSet.value = set)}
       />
       {exampleSet.value === "own" ? (
         <OwnPictures />

@@ -2,7 +2,7 @@ import { type Generation, type Options, readParameters, writeParameters } from "
 import { Check, Download, FolderOpen } from "lucide-preact";
 
 import { attempt, notify } from "../state/notices";
-import { options, settingsOf } from "../state/options";
+import { chooseOptions, options, settingsOf } from "../state/options";
 import { mode } from "../state/route";
 import { segmenter } from "../state/segmenter";
 import { Button } from "../ui/Button";
@@ -10,9 +10,10 @@ import { download } from "../ui/download";
 import { FileButton } from "../ui/FileButton";
 import { OBJECTIVES } from "./objectives";
 import { type Search, search } from "./search";
+import { inUse, startedElsewhere, verdict } from "./verdict";
 
 function apply(found: Options, from: string): void {
-  options.value = found;
+  chooseOptions(found);
   mode.value = "work";
   notify(`Now segmenting with ${from}.`);
 }
@@ -28,31 +29,45 @@ function load([file]: File[]): void {
   );
 }
 
-function Table({ search: { start, tuning, plan }, last }: { search: Search; last: Generation }) {
-  const [before, after] = [settingsOf(start), settingsOf(last.best)];
+function Table({ search: { start, varied, plan }, last }: { search: Search; last: Generation }) {
   const { label } = OBJECTIVES[plan.objective];
+  const { baselineTraining: training, baselineHeldBack: heldBack } = last;
+  const baseline = { options: start, training, heldBack };
+  const others = startedElsewhere.value
+    ? [
+        { title: "In use", options: options.value, ...inUse.value },
+        { title: "Baseline", ...baseline },
+      ]
+    : [{ title: "In use", ...baseline }];
+  const columns = [...others, { title: "Best", options: last.best, ...last }];
+  const row = (name: string, cell: (column: (typeof columns)[number]) => string | undefined) => [
+    name,
+    ...columns.map((column) => cell(column) ?? "–"),
+  ];
   const rows = [
-    ...tuning.varied.map((name) => [name, String(before[name]), String(after[name])]),
-    [`${label}, training`, last.baselineTraining.toFixed(3), last.training.toFixed(3)],
-    [`${label}, held back`, last.baselineHeldBack?.toFixed(3), last.heldBack?.toFixed(3)],
+    ...varied.map((name) => row(name, (column) => String(settingsOf(column.options)[name]))),
+    row(`${label}, training`, (column) => column.training?.toFixed(3)),
+    row(`${label}, held back`, (column) => column.heldBack?.toFixed(3)),
   ];
   return (
     <table class="table" id="tune-result">
       <thead>
         <tr>
           <td />
-          <th scope="col">Baseline</th>
-          <th scope="col">Best</th>
+          {columns.map(({ title }) => (
+            <th key={title} scope="col">
+              {title}
+            </th>
+          ))}
         </tr>
       </thead>
       <tbody>
-        {rows.map(([name, baseline = "–", best = "–"]) => (
+        {rows.map(([name, ...cells]) => (
           <tr key={name}>
             <th scope="row">{name}</th>
-            <td>{baseline}</td>
-            <td>
-              <b>{best}</b>
-            </td>
+            {cells.map((cell, index) => (
+              <td key={index}>{cell}</td>
+            ))}
           </tr>
         ))}
       </tbody>
@@ -66,14 +81,19 @@ export function ResultGroup() {
     <section class="group">
       <h2>Parameters</h2>
       {last && <Table search={search.value!} last={last} />}
+      {verdict.value && (
+        <p id="tune-verdict" class={verdict.value.isLoss ? "hint tune-fault" : "hint"}>
+          {verdict.value.text}
+        </p>
+      )}
       <div class="row even">
         <Button
           icon={Check}
-          look="primary"
+          look={verdict.value?.isGain ? "primary" : undefined}
           disabled={!last}
           onClick={() => apply(last!.best, "the tuned parameters")}
         >
-          Apply
+          {verdict.value?.isLoss ? "Apply anyway" : "Apply"}
         </Button>
         <Button icon={Download} disabled={!last} onClick={() => attempt(() => save(last!.best))}>
           Export

@@ -1,6 +1,7 @@
 import { type Objective, presets, usuallyTuned, optionSpecs } from "cmmh";
 import { Play, Square } from "lucide-preact";
 
+import { exampleSet, ownPictures } from "../state/examples";
 import { resource } from "../state/resource";
 import { segmenter } from "../state/segmenter";
 import { Button } from "../ui/Button";
@@ -8,14 +9,13 @@ import { Check, Choice } from "../ui/Choice";
 import { Fold } from "../ui/Fold";
 import { counted } from "../ui/format";
 import { linearScale, Slider } from "../ui/Slider";
-import { ownPictures } from "./examples";
 import { OBJECTIVES } from "./objectives";
 import {
   canContinue,
-  exampleSet,
   isRunning,
   type Plan,
   plan,
+  replayed,
   search,
   share,
   start,
@@ -31,18 +31,20 @@ function Status() {
   const now = search.value;
   const last = now?.history.at(-1);
   if (!now || !last) return <p class="hint">{isRunning.value && "Starting…"}</p>;
-  const state = now.tuning.finished ? "Finished after" : isRunning.value ? "At" : "Stopped after";
+  const state = now.finished ? "Finished after" : isRunning.value ? "At" : "Stopped after";
   const { generations } = now.plan;
   return (
     <>
       <progress
         aria-label="Generations"
         max={generations}
-        value={now.tuning.finished ? generations : last.index + share.value}
+        value={now.finished ? generations : last.index + share.value}
       />
       <p class="hint" id="tune-status" data-generation={last.index}>
         {state} generation {last.index} of {generations}; {counted(last.evaluations, "setting")}{" "}
         tried
+        {replayed.value !== undefined &&
+          `. Retracing the earlier visit: generation ${replayed.value}`}
       </p>
     </>
   );
@@ -66,10 +68,10 @@ export function SearchGroup() {
             change({ from: event.currentTarget.value as Plan["from"], vary: undefined })
           }
         >
+          <option value="work">the options in use</option>
           {Object.keys(presets).map((preset) => (
             <option key={preset}>{preset}</option>
           ))}
-          <option value="work">the Work view’s options</option>
         </select>
       </label>
       <Choice
@@ -81,7 +83,7 @@ export function SearchGroup() {
       <p class="hint">{OBJECTIVES[objective].meaning}</p>
       <Button
         icon={isRunning.value ? Square : Play}
-        disabled={exampleSet.value === "own" && ownPictures.value.length === 0}
+        disabled={!isRunning.value && exampleSet.value === "own" && ownPictures.value.length === 0}
         onClick={isRunning.value ? stop : start}
       >
         {isRunning.value ? "Stop" : verb}

@@ -4,11 +4,12 @@ import "./tune.css";
 
 import { useEffect } from "preact/hooks";
 
+import { exampleSet } from "../state/examples";
 import { Comparison } from "./Comparison";
 import { Curves } from "./Curves";
 import { ExamplesGroup } from "./ExamplesGroup";
 import { ResultGroup } from "./ResultGroup";
-import { enter, exampleSet, search } from "./search";
+import { enter, search, searchPictures } from "./search";
 import { SearchGroup, SearchSettings } from "./SearchGroup";
 
 function Invitation() {
@@ -36,7 +37,7 @@ export function TuneView() {
       <section class="scene" aria-label="The search">
         {now ? (
           <>
-            <Comparison search={now} />
+            {searchPictures.value && <Comparison search={now} pictures={searchPictures.value} />}
             <div class="dock">
               <Curves search={now} />
             </div>

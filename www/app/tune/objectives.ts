@@ -3,6 +3,8 @@ import type { Objective, Scores } from "cmmh";
 interface Words {
   label: string;
   meaning: string;
+  /** 1 if more is better, and −1 if less is. */
+  sign: number;
   of: (scores: Scores) => number;
 }
 
@@ -11,21 +13,25 @@ export const OBJECTIVES: Record<Objective, Words> = {
   fitness: {
     label: "Fitness",
     meaning: "How near the borders lie to the labelled ones, both ways. Higher is better.",
+    sign: 1,
     of: ({ zickler }) => 1 - zickler,
   },
   cov: {
     label: "COV",
     meaning: "How well the segments cover the labelled regions. Higher is better.",
+    sign: 1,
     of: ({ cov }) => cov,
   },
   pri: {
     label: "PRI",
     meaning: "The share of pairs of pixels that are grouped as in the labels. Higher is better.",
+    sign: 1,
     of: ({ pri }) => pri,
   },
   voi: {
     label: "VOI",
     meaning: "The bits by which the segments and the labels differ. Lower is better.",
+    sign: -1,
     of: ({ voi }) => voi,
   },
 };

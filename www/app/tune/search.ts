@@ -1,10 +1,8 @@
 // The view's searches. Each set of examples keeps its latest, so that looking at one loses no other.
 
-import { batch, computed, signal } from "@preact/signals";
+import { computed, effect, signal, untracked } from "@preact/signals";
 import {
-  createExample,
   createTuning,
-  type Example,
   type Generation,
   type Objective,
   type Options,
@@ -13,15 +11,18 @@ import {
   type Tuning,
 } from "cmmh";
 
-import { sentExamples } from "../state/examples";
+import { type ExampleSet, exampleSet } from "../state/examples";
 import { report } from "../state/notices";
-import { options } from "../state/options";
+import { options, settingsOf } from "../state/options";
+import { isReadingUrl } from "../state/route";
 import { segmenter } from "../state/segmenter";
-import { type ExampleSet, type NamedPicture, ownPictures, picturesOf } from "./examples";
+import { collection, setting, transact } from "../state/storage";
+import { restored } from "../state/workspace";
+import { closeExamples, openExamples, type Shown, signatureOf } from "./examples";
 
 /** What the controls say that the next search should be. */
 export interface Plan {
-  /** A preset, or the options of the Work view. */
+  /** A preset, or the options that are in use in the Work view. */
   from: Preset | "work";
   objective: Objective;
   /** By default, the usual ones for that start. */
@@ -32,28 +33,24 @@ export interface Plan {
   seed: number;
 }
 
-export interface Shown {
-  name: string;
-  example: Example;
-  thumbnail: ImageData;
-}
-
-export interface Search {
+/** A search as it is stored. Run again on the same examples, it passes through the same history. */
+export interface Search extends Pick<Tuning, "varied" | "heldBack" | "history" | "finished"> {
+  id: number;
   plan: Plan;
   start: Options;
-  /** The user's own pictures as they were when it began. */
-  own?: readonly NamedPicture[];
-  pictures: readonly Shown[];
-  tuning: Tuning;
-  history: readonly Generation[];
+  /** The signature of its examples. */
+  examples: string;
 }
 
-const THUMBNAIL_HEIGHT = 96;
+/** What a search has in this tab's workers. */
+interface Opened {
+  id: number;
+  pictures: readonly Shown[];
+  tuning: Tuning;
+}
 
-export const exampleSet = signal<ExampleSet>("cells");
-
-export const plan = signal<Plan>({
-  from: "felzenszwalb",
+export const plan = setting<Plan>("plan", {
+  from: "work",
   objective: "fitness",
   holdBack: 0.25,
   population: 8,
@@ -65,10 +62,17 @@ export const startOptions = computed<Options>(() =>
   plan.value.from === "work" ? options.value : { preset: plan.value.from },
 );
 
-const searches = signal<Partial<Record<ExampleSet, Search>>>({});
+const searches = collection<Search>("search");
+const opened = signal<Partial<Record<ExampleSet, Opened>>>({});
 
 /** The search on the chosen examples. */
-export const search = computed(() => searches.value[exampleSet.value]);
+export const search = computed(() => searches.all.value.get(exampleSet.value));
+
+/** Its examples, unless they have changed since an earlier visit. */
+export const searchPictures = computed(() => {
+  const now = opened.value[exampleSet.value];
+  return now?.id === search.value?.id ? now?.pictures : undefined;
+});
 
 const stopper = signal<AbortController>();
 
@@ -77,103 +81,127 @@ export const isRunning = computed(() => stopper.value !== undefined);
 /** How much of the next generation is done. */
 export const share = signal(0);
 
+/** The generation that a search from an earlier visit has got back to, until it has caught up. */
+export const replayed = signal<number>();
+
+export function areSame(a: Options, b: Options): boolean {
+  return JSON.stringify(settingsOf(a)) === JSON.stringify(settingsOf(b));
+}
+
 /** Whether the search was stopped, and is still the one that the controls describe. */
 export const canContinue = computed(() => {
   const now = search.value;
-  if (!now || now.tuning.finished || (now.own && now.own !== ownPictures.value)) return false;
-  return JSON.stringify([now.plan, now.start]) === JSON.stringify([plan.value, startOptions.value]);
+  if (!now || now.finished || now.examples !== signatureOf(exampleSet.value)) return false;
+  // Applying a search's result changes the options in use, but does not make it another search.
+  const own = [now.start, ...(now.plan.from === "work" ? now.history.map(({ best }) => best) : [])];
+  const isSamePlan = JSON.stringify(now.plan) === JSON.stringify(plan.value);
+  return isSamePlan && own.some((given) => areSame(given, startOptions.value));
 });
 
-async function thumbnailOf(picture: ImageData): Promise<ImageData> {
-  const aspect = Math.min(Math.max(picture.width / picture.height, 0.5), 2);
-  const [width, height] = [Math.round(THUMBNAIL_HEIGHT * aspect), THUMBNAIL_HEIGHT];
-  const bitmap = await createImageBitmap(picture);
-  const context = new OffscreenCanvas(width, height).getContext("2d")!;
-  context.imageSmoothingQuality = "high";
-  context.drawImage(bitmap, 0, 0, width, height);
-  bitmap.close();
-  return context.getImageData(0, 0, width, height);
-}
-
-function close({ pictures, tuning }: { pictures: readonly Shown[]; tuning?: Tuning }): void {
-  tuning?.close();
-  pictures.forEach(({ example }) => example.close());
-}
-
-/** Reads every picture before any work starts, and names one that is at fault. */
-async function prepare(set: ExampleSet, signal: AbortSignal): Promise<Search> {
-  const given = { plan: plan.value, start: startOptions.value };
-  const [pool, sources] = await Promise.all([segmenter, picturesOf(set)]);
-  const pictures: Shown[] = [];
+/** Sets a search up in the workers, unless it is there already. */
+async function open(
+  set: ExampleSet,
+  { id, plan, start }: Pick<Search, "id" | "plan" | "start">,
+  signal: AbortSignal,
+): Promise<Opened> {
+  const known = opened.peek()[set];
+  if (known?.id === id) return known;
+  const pictures = await openExamples(set, start, signal);
   try {
-    for (const source of sources) {
-      const example = await createExample(pool, source, { ...given.start, signal }).catch(
-        (error: Error) => Promise.reject(new Error(`${source.name}: ${error.message}`)),
-      );
-      const thumbnail = await thumbnailOf(await example.picture());
-      pictures.push({ name: source.name, example, thumbnail });
-    }
-    const { from, ...settings } = given.plan;
+    const { from, ...settings } = plan;
     const examples = pictures.map(({ example }) => example);
-    const tuning = await createTuning(pool, examples, { ...settings, start: given.start });
-    return { ...given, own: set === "own" ? sources : undefined, pictures, tuning, history: [] };
+    const tuning = await createTuning(await segmenter, examples, { ...settings, start });
+    signal.throwIfAborted();
+    const old = opened.peek()[set];
+    opened.value = { ...opened.peek(), [set]: { id, pictures, tuning } };
+    old?.tuning.close();
+    closeExamples(old?.pictures ?? []);
+    return { id, pictures, tuning };
   } catch (error) {
-    close({ pictures });
+    closeExamples(pictures);
     throw error;
   }
 }
 
-async function runOn(set: ExampleSet, signal: AbortSignal): Promise<void> {
-  const show = (latest: Search) => (searches.value = { ...searches.value, [set]: latest });
-  const old = search.value;
-  const now = old && canContinue.value ? old : await prepare(set, signal);
-  if (now !== old) {
-    if (signal.aborted) return close(now);
-    show(now);
-    if (old) close(old);
+async function begin(set: ExampleSet, signal: AbortSignal): Promise<Search> {
+  const given = {
+    id: Math.random(),
+    plan: plan.value,
+    start: startOptions.value,
+    examples: signatureOf(set),
+  };
+  const { varied, heldBack } = (await open(set, given, signal)).tuning;
+  const begun = { ...given, varied, heldBack, history: [], finished: false };
+  await transact(() => searches.set([set, begun]));
+  return begun;
+}
+
+async function runOn(set: ExampleSet, stopping: AbortController): Promise<void> {
+  const { signal } = stopping;
+  const begun = canContinue.value ? search.value! : await begin(set, signal);
+  const { tuning } = await open(set, begun, signal);
+  let stored: Promise<void> | undefined;
+
+  function store({ index }: Generation) {
+    const now = searches.all.peek().get(set);
+    // Another tab has begun a new search in this one's place.
+    if (now?.id !== begun.id) return stopping.abort();
+    replayed.value = index + 1 < now.history.length ? index : undefined;
+    if (index < now.history.length) return;
+    const history = [...now.history, ...tuning.history.slice(now.history.length)];
+    searches.set([set, { ...now, history, finished: tuning.finished }]);
+    share.value = 0;
   }
-  await now.tuning.run({
+
+  await tuning.run({
     signal,
     onProgress: (done) => (share.value = done),
-    onGeneration: () =>
-      batch(() => {
-        share.value = 0;
-        show({ ...now, history: now.tuning.history });
-      }),
+    onGeneration: (generation) => (stored = transact(() => store(generation))),
   });
+  await stored;
 }
 
 /** Carries on with a stopped search, or else begins the one that the controls describe. */
 export function start(): void {
   stop();
   const mine = (stopper.value = new AbortController());
-  runOn(exampleSet.value, mine.signal)
+  runOn(exampleSet.value, mine)
     .catch((error) => mine.signal.aborted || report(error, "Could not tune"))
     .finally(() => stopper.value === mine && stop());
 }
 
 export function stop(): void {
   stopper.value?.abort();
-  stopper.value = undefined;
+  stopper.value = replayed.value = undefined;
 }
 
-/** Shows a set of examples. Generated ones are tuned on at once. */
-export function choose(set: ExampleSet): void {
-  stop();
-  exampleSet.value = set;
-  if (set !== "own" && !search.value) start();
-}
+/** The set whose search was running when the view was left. */
+let interrupted: ExampleSet | undefined;
 
-let wasRunning = false;
-let sentWhenLeft: readonly unknown[] = [];
+/** Shows a set's stored search. Generated examples that have none are tuned on at once. */
+function showSet(set: ExampleSet, signal: AbortSignal): void {
+  const stored = search.value;
+  if (stored ? interrupted === set && canContinue.value : set !== "own") start();
+  else if (stored?.examples === signatureOf(set))
+    open(set, stored, signal).catch((error) => signal.aborted || report(error));
+  interrupted = undefined;
+}
 
 /** The view opens. A search runs only while it is open, so as not to slow the others. */
 export function enter(): () => void {
-  const hasNewExample = sentExamples.value.some((sent) => !sentWhenLeft.includes(sent));
-  choose(hasNewExample ? "own" : exampleSet.value);
-  if (wasRunning && !hasNewExample && canContinue.value) start();
+  const isRestored = signal(false);
+  void restored.then(() => (isRestored.value = true), report);
+  const dispose = effect(() => {
+    if (!isRestored.value || isReadingUrl.value) return;
+    const [set, showing] = [exampleSet.value, new AbortController()];
+    untracked(() => showSet(set, showing.signal));
+    return () => {
+      showing.abort();
+      stop();
+    };
+  });
   return () => {
-    [wasRunning, sentWhenLeft] = [isRunning.value, sentExamples.value];
-    stop();
+    interrupted = isRunning.value ? exampleSet.value : undefined;
+    dispose();
   };
 }

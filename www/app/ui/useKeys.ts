@@ -3,8 +3,9 @@ import { useEffect, useRef } from "preact/hooks";
 /** What each key does. A name is `event.key` in lower case, after "mod+" or "mod+shift+". */
 export type Keys = Record<string, (() => unknown) | undefined>;
 
-const TYPED_INTO = "input:is([type=text], [type=number]), select, dialog *";
-const MOVED_BY_ARROWS = "input:is([type=range], [type=radio])";
+const TYPED_INTO = "input:is([type=text], [type=number]), dialog *";
+/** A drop-down keeps its arrows but not the letters, which would silently choose another entry. */
+const MOVED_BY_ARROWS = "input:is([type=range], [type=radio]), select";
 
 function nameOf({ key, ctrlKey, metaKey, shiftKey }: KeyboardEvent): string {
   const prefix = ctrlKey || metaKey ? (shiftKey ? "mod+shift+" : "mod+") : "";

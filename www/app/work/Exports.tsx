@@ -2,20 +2,23 @@ import { signal } from "@preact/signals";
 import {
   createWorkspace,
   exportResult,
+  type FormatSpec,
+  formatSpecs,
   type ObjectsFormat,
   type ResultFormat,
   type SelectionFormat,
+  writeLabels,
 } from "cmmh";
 import { Dna, Download, FolderArchive, Scissors } from "lucide-preact";
 
-import { sentExamples } from "../state/examples";
+import { exampleSet, setSentExample } from "../state/examples";
 import { attempt, notify } from "../state/notices";
 import { options } from "../state/options";
 import { current, entries, opened } from "../state/pictures";
 import { busyWith } from "../state/resource";
 import { goTo } from "../state/route";
 import { segmenter } from "../state/segmenter";
-import { edit } from "../state/workspace";
+import { look } from "../state/workspace";
 import { Button } from "../ui/Button";
 import { Check } from "../ui/Choice";
 import { download, stemOf } from "../ui/download";
@@ -23,19 +26,14 @@ import { counted } from "../ui/format";
 import { Menu, MenuItem } from "../ui/Menu";
 import { editPicture, hasSelection } from "./tools";
 
-const OBJECT_FORMATS: [ObjectsFormat, name: string, type: string][] = [
-  ["labels", "Label map", "16-bit PNG"],
-  ["npy", "Label map", "NumPy"],
-  ["svg", "Outlines", "SVG"],
-  ["geojson", "Outlines", "GeoJSON"],
-  ["coco", "Annotations", "COCO JSON"],
-];
+/** The formats that `wanted` picks, which are then those of the type `Name`. */
+function formatsThat<Name>(wanted: (spec: FormatSpec) => boolean) {
+  return formatSpecs.filter(wanted) as (FormatSpec & { name: Name })[];
+}
 
-const RESULT_FORMATS: [ResultFormat, name: string, type: string][] = [
-  ["mean", "Mean colours", "PNG"],
-  ["outlines", "Outlined photograph", "PNG"],
-  ...OBJECT_FORMATS,
-];
+const RESULT_FORMATS = formatsThat<ResultFormat>((spec) => !spec.needsSelection);
+const OBJECT_FORMATS = formatsThat<ObjectsFormat>((spec) => spec.takesObjects);
+const SELECTION_FORMATS = formatsThat<SelectionFormat>((spec) => spec.needsSelection).reverse();
 
 const crop = signal(false);
 
@@ -46,7 +44,9 @@ function save(file: File | undefined): void {
 function selectionAs(format: SelectionFormat) {
   return editPicture(async (work, id, { session, name }) => {
     const file = await work.exportSelection(id, format, { crop: crop.value, session });
-    return new File([file], `${stemOf(name)}.${format}.png`, { type: file.type });
+    return new File([file], stemOf(name) + file.name.slice(stemOf(work.picture(id).name).length), {
+      type: file.type,
+    });
   });
 }
 
@@ -71,7 +71,7 @@ function exported() {
 }
 
 function saveAll() {
-  return edit(async (work) => {
+  return look(async (work) => {
     const ids = new Set(exported().map(({ id }) => id));
     const saved = work.saved();
     const pictures = saved.pictures.filter(({ id }) => ids.has(id));
@@ -83,9 +83,12 @@ function saveAll() {
 function sendToTuning() {
   const given = options.value;
   return editPicture(async (work, id, { session, name, file }) => {
-    const labels = [await work.correctedLabels(id, session, given)];
-    const others = sentExamples.value.filter(({ picture }) => picture !== file);
-    sentExamples.value = [...others, { name, picture: file, labels }];
+    const labels = await writeLabels(
+      await segmenter,
+      await work.correctedLabels(id, session, given),
+    );
+    setSentExample(id, { name, picture: file, labels });
+    exampleSet.value = "own";
     goTo({ mode: "tune" });
   });
 }
@@ -103,26 +106,30 @@ export function Exports() {
       </div>
       <div class="exports">
         <Menu icon={Scissors} text="Selection" disabled={!hasSelection.value}>
-          <MenuItem note="PNG" onClick={async () => save(await selectionAs("cutout"))}>
-            Save the cut-out
-          </MenuItem>
-          <MenuItem note="PNG" onClick={async () => save(await selectionAs("mask"))}>
-            Save the mask
-          </MenuItem>
+          {SELECTION_FORMATS.map(({ name, title, fileType }) => (
+            <MenuItem
+              key={name}
+              note={fileType}
+              onClick={async () => save(await selectionAs(name))}
+            >
+              {`Save the ${title}`}
+            </MenuItem>
+          ))}
           <hr />
-          <MenuItem onClick={copy("cutout")}>Copy the cut-out</MenuItem>
-          <MenuItem onClick={copy("mask")}>Copy the mask</MenuItem>
+          {SELECTION_FORMATS.filter(({ fileType }) => fileType === "PNG").map(({ name, title }) => (
+            <MenuItem key={name} onClick={copy(name)}>{`Copy the ${title}`}</MenuItem>
+          ))}
         </Menu>
         <Check label="Crop to it" checked={crop.value} onChange={(next) => (crop.value = next)} />
         <Menu icon={Download} text="All segments" disabled={!opened.value}>
-          {RESULT_FORMATS.map(([format, name, type]) => (
+          {RESULT_FORMATS.map(({ name: format, title: name, fileType: type }) => (
             <MenuItem key={format} note={type} onClick={() => attempt(() => saveResult(format))}>
               {name}
             </MenuItem>
           ))}
         </Menu>
         <Menu icon={Download} text="Objects" disabled={!hasObjects}>
-          {OBJECT_FORMATS.map(([format, name, type]) => (
+          {OBJECT_FORMATS.map(({ name: format, title: name, fileType: type }) => (
             <MenuItem
               key={format}
               note={type}

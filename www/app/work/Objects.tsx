@@ -1,14 +1,16 @@
 import type { ClassColour, ObjectClass, WorkObject } from "cmmh";
-import { Pencil, Trash2 } from "lucide-preact";
+import { Pencil } from "lucide-preact";
 
 import { current } from "../state/pictures";
-import { edit, storage, work } from "../state/workspace";
+import { storage } from "../state/storage";
+import { edit, work } from "../state/workspace";
 import { Button } from "../ui/Button";
 import { Fold } from "../ui/Fold";
 import { whole } from "../ui/format";
+import { RemoveButton } from "../ui/RemoveButton";
 import { KEYED_CLASSES } from "./Selection";
 import { colourOf } from "./shapes";
-import { correct, reshaped } from "./tools";
+import { correct, renameClass, reshaped } from "./tools";
 
 function ObjectRow({ object }: { object: WorkObject }) {
   const { classes } = work.value;
@@ -42,11 +44,9 @@ function ObjectRow({ object }: { object: WorkObject }) {
         aria-pressed={object === reshaped.value}
         onClick={() => correct(object)}
       />
-      <Button
-        icon={Trash2}
-        look="quiet"
+      <RemoveButton
         label={`Remove ${name}`}
-        onClick={() => edit((work) => work.removeObject(object.id))}
+        onRemove={() => edit((work) => work.removeObject(object.id))}
       />
     </li>
   );
@@ -102,7 +102,7 @@ function ClassRow({ of: objectClass, place }: { of: ObjectClass; place: number }
         aria-label={`Name of ${name}`}
         value={name}
         onChange={async ({ currentTarget: box }) => {
-          await edit((work) => work.renameClass(id, box.value));
+          await renameClass(id, box.value);
           // A name that was refused does not stay in the box.
           box.value = work.value.classes.find((other) => other.id === id)?.name ?? name;
         }}
@@ -110,11 +110,9 @@ function ClassRow({ of: objectClass, place }: { of: ObjectClass; place: number }
       {place < KEYED_CLASSES && (
         <kbd title="This key keeps the selection in this class">{place + 1}</kbd>
       )}
-      <Button
-        icon={Trash2}
-        look="quiet"
+      <RemoveButton
         label={`Remove the class ${name}`}
-        onClick={() => edit((work) => work.removeClass(id))}
+        onRemove={() => edit((work) => work.removeClass(id))}
       />
     </li>
   );

@@ -24,7 +24,7 @@ function Keep() {
   const { classes } = work.value;
   const object = tools.reshaped.value;
   const keepAs = (name: string) => () => {
-    tools.className.value = name;
+    tools.chooseClass(name);
     tools.keep();
   };
   useKeys({
@@ -55,7 +55,7 @@ function Keep() {
           aria-label="Class of the new object"
           placeholder="Class, such as cup"
           value={tools.className.value}
-          onInput={(event) => (tools.className.value = event.currentTarget.value)}
+          onInput={(event) => tools.chooseClass(event.currentTarget.value)}
         />
       )}
       <datalist id="class-names">

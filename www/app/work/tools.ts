@@ -1,13 +1,14 @@
 // The Work view's tools, and what they do to the open picture.
 
-import { computed, effect, signal } from "@preact/signals";
+import { computed, signal } from "@preact/signals";
 import type { Gesture, SelectionMode, WorkObject, Workspace } from "cmmh";
 
 import type { Modifiers } from "../stage/useInput";
 import type { Point } from "../stage/view";
 import { options } from "../state/options";
 import { current, idInWork, type Opened, opened, showInWork } from "../state/pictures";
-import { edit } from "../state/workspace";
+import { askToPersist } from "../state/storage";
+import { edit, work } from "../state/workspace";
 
 export type Tool = Gesture["tool"] | "brush";
 
@@ -27,20 +28,39 @@ export const brushRadius = computed(() => {
   return Math.max(0.5, (Math.max(width, height) * brushSize.value) / 200);
 });
 
+/** What is in the class box: a class, whatever it is now called, or the name of a new one. */
+const nextClass = signal<{ id: number } | { name: string }>({ name: "" });
+
 /** The name of the class that the next object gets. */
-export const className = signal("");
+export const className = computed(() => {
+  const next = nextClass.value;
+  return "name" in next
+    ? next.name
+    : (work.value.classes.find(({ id }) => id === next.id)?.name ?? "");
+});
+
+export function chooseClass(name: string): void {
+  const id = work.value.classes.find((known) => known.name === name)?.id;
+  nextClass.value = id === undefined ? { name } : { id };
+}
+
+/** Renames a class, or merges it into the one that has that name. The class box follows it. */
+export function renameClass(id: number, name: string) {
+  return edit(async (work) => {
+    const wasChosen = work.state.classes.some(
+      (known) => known.id === id && known.name === className.value,
+    );
+    await work.renameClass(id, name);
+    if (wasChosen) chooseClass(name.trim());
+  });
+}
 
 export const hasSelection = computed(() => Boolean(current.value?.inWork?.selection.area));
 
-const reshapedId = signal<number>();
-
 /** The object whose shape the selection will replace. */
-export const reshaped = computed(() =>
-  current.value?.inWork?.objects.find(({ id }) => id === reshapedId.value),
-);
-
-effect(() => {
-  if (!hasSelection.value) reshapedId.value = undefined;
+export const reshaped = computed(() => {
+  const picture = current.value?.inWork;
+  return picture?.objects.find(({ id }) => id === picture.correcting);
 });
 
 /** Runs an edit on the picture that is on screen now. */
@@ -55,8 +75,6 @@ export function editPicture<T>(
 export function applyTool(points: Point[], { shiftKey, altKey }: Modifiers): void {
   const mode = altKey ? "subtract" : shiftKey ? "add" : selectionMode.value;
   const [used, radius, given] = [tool.value, brushRadius.value, options.value];
-  // Starting afresh must not write over the object that was being corrected.
-  if (mode === "replace") reshapedId.value = undefined;
   void editPicture((work, id, { session }) =>
     used === "brush"
       ? work.brush(id, { points, radius }, mode)
@@ -76,19 +94,22 @@ export const clear = () =>
 
 /** Keeps the selection as a new object, or as the new shape of the one being corrected. */
 export function keep(): void {
-  const [name, object] = [className.value.trim(), reshaped.value];
+  const chosen = nextClass.value;
+  askToPersist();
   void editPicture(async (work, id) => {
-    if (work.picture(id).selection.area === 0) return;
-    if (object) await work.reshape(object.id);
-    else await work.keep(id, name ? await work.addClass(name) : null);
+    const { selection, correcting } = work.picture(id);
+    if (selection.area === 0) return;
+    if (correcting !== null) return work.reshape(correcting);
+    const name = "name" in chosen ? chosen.name.trim() : "";
+    const wanted = "id" in chosen ? chosen.id : name && (await work.addClass(name));
+    const objectClass = work.state.classes.find((known) => known.id === wanted);
+    await work.keep(id, objectClass?.id ?? null);
+    if (objectClass && nextClass.value === chosen) chooseClass(objectClass.name);
   });
 }
 
 /** Makes an object the selection, to export it or to correct it. */
-export async function correct({ id }: WorkObject): Promise<void> {
-  await edit((work) => work.selectObject(id));
-  reshapedId.value = id;
-}
+export const correct = ({ id }: WorkObject) => edit((work) => work.correct(id));
 
 /** Undoes or redoes, and goes to the picture that has changed. */
 export async function travel(way: "undo" | "redo"): Promise<void> {

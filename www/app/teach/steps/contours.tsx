@@ -70,13 +70,13 @@ function AgreementLayer() {
       now && paintRegions({ ...now, count: 3, labels: new Uint32Array(now.values) }, CASE_COLOURS),
     [now],
   );
-  return image ? <Raster image={image} /> : null;
+  return image ? <Raster image={image} covers={now?.covers} /> : null;
 }
 
 function ContourLayer() {
   const now = strengths.value;
   const image = useMemo(() => now && paintScale(now, now.strength, [0, 1]), [now]);
-  return image ? <Raster image={image} /> : null;
+  return image ? <Raster image={image} covers={now?.covers} /> : null;
 }
 
 function Scene() {

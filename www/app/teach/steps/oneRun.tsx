@@ -14,7 +14,6 @@ import { LayerSlider, parameterOf } from "../../inspect/LayerSlider";
 import { coloursOf } from "../../inspect/miniatures";
 import { figureName, PictureStage } from "../../pictures/PictureStage";
 import { Highlight, Marker, Segments } from "../../stage/layers";
-import { useView } from "../../stage/view";
 import { walkOptions } from "../../state/options";
 import { ofPicture } from "../../state/results";
 import { layerIn } from "../../state/route";
@@ -60,7 +59,7 @@ function nextEdge() {
 }
 
 function Layers({ now }: { now: Replay }) {
-  const { picture } = useView();
+  const { covers } = now;
   const colours = useMemo(() => stableColours(now), [now]);
   const [first] = now.test?.sides ?? [];
   return (
@@ -72,8 +71,8 @@ function Layers({ now }: { now: Replay }) {
       {first && (
         <Marker
           at={[
-            ((first.x + 0.5) * picture.width) / now.width,
-            ((first.y + 0.5) * picture.height) / now.height,
+            covers.x + ((first.x + 0.5) * covers.width) / now.width,
+            covers.y + ((first.y + 0.5) * covers.height) / now.height,
           ]}
         />
       )}

@@ -108,9 +108,9 @@ function Scene() {
       >
         {images && (
           <>
-            <Raster image={images[0]} />
+            <Raster image={images[0]} covers={now?.covers} />
             <Wipe sides={["Before", "After"]}>
-              <Raster image={images[1]} />
+              <Raster image={images[1]} covers={now?.covers} />
             </Wipe>
             <ProbeMarker row />
           </>
