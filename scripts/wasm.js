@@ -44,6 +44,19 @@ const SHRINK = [
   "--strip-producers",
 ];
 
+/**
+ * LLVM's options for the released builds. Calls inside loops are inlined almost as usual, and others
+ * hardly at all, and loops of unknown length are not unrolled. That makes the module an eighth
+ * smaller at about the same speed.
+ */
+const SPARING = [
+  "inline-threshold=50",
+  "hot-callsite-rel-freq=4",
+  "locally-hot-callsite-threshold=200",
+  "unroll-runtime=false",
+  "unroll-allow-partial=false",
+].map((option) => `-Cllvm-args=-${option}`);
+
 const KEPT_BUILDS = 24;
 
 /**
@@ -85,9 +98,10 @@ function hashOfInputs() {
  * @param {string} out
  */
 function compile(variant, profile, out) {
-  // The threaded build is the larger, and meets the size budget only without the source line of
-  // each panic. To find one, run again on one thread.
-  const lean = variant === "threads" && profile === "wasm" ? ["--", "-Zlocation-detail=none"] : [];
+  // The threaded build is the larger, so it leaves out the source line of each
+  // panic. To find one, run again on one thread.
+  const lines = variant === "threads" ? ["-Zlocation-detail=none"] : [];
+  const lean = profile === "wasm" ? ["--", ...SPARING, ...lines] : [];
   cargoWasm(variant, ["rustc", "--lib", "--crate-type=cdylib", `--profile=${profile}`, ...lean]);
   const compiled = join(root, "target", `wasm-${variant}`, TARGET, profile, "cmmh.wasm");
   const bind = ["run", "--locked", "--package=bind", "--profile=tool", "--", compiled, out];
