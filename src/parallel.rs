@@ -23,17 +23,17 @@ pub fn for_each_chunk<T: Send>(
 /// to sleep and wake it again, which costs time. One that starts inside the pool does not.
 pub fn on_pool<T: Send>(work: impl FnOnce() -> T + Send) -> T {
     #[inline(never)]
-    fn enter(work: &mut (dyn FnMut(Progress) + Send)) {
+    fn enter(work: Job) {
         rayon::scope(|_| work(Progress::default()));
     }
     through(enter, |_| work())
 }
 
+/// Work that is called once, with the type of its result hidden.
+pub type Job<'a> = &'a mut (dyn FnMut(Progress) + Send);
+
 /// Passes `work` to a `runner` that is not generic, and so is compiled once, and gives its result.
-pub fn through<T: Send>(
-    runner: fn(&mut (dyn FnMut(Progress) + Send)),
-    work: impl FnOnce(Progress) -> T + Send,
-) -> T {
+pub fn through<T: Send>(runner: fn(Job), work: impl FnOnce(Progress) -> T + Send) -> T {
     let (mut work, mut result) = (Some(work), None);
     runner(&mut |progress| result = work.take().map(|work| work(progress)));
     result.expect("the runner has run the work")

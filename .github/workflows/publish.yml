@@ -1,4 +1,4 @@
-# Tests every change, deploys main's site to Pages, and attaches the package to each release.
+# Runs .ci/run on every change, deploys main's site to Pages, and attaches the package to each release.
 name: Publish
 
 on:
@@ -14,32 +14,48 @@ permissions:
 jobs:
   build:
     runs-on: ubuntu-latest
+    # .ci/run installs its browsers from Debian, and Ubuntu has Chromium only as a snap.
+    container:
+      image: rust:1.95-bookworm
+      options: --shm-size=2g
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
         with:
           persist-credentials: false
-      - uses: actions/setup-node@v4
+      - uses: actions/setup-node@v6
         with:
           node-version: 22
           cache: npm
-      - uses: actions/cache@v4
+      - uses: actions/cache@v5
         with:
           path: |
             ~/.cache/cmmh/wasm-bindgen-*
-            ~/.cargo/registry
+            /usr/local/cargo/registry
             target
           key: cargo-${{ hashFiles('Cargo.lock') }}
-      # This also builds pkg/ and dist/.
-      - run: npm test
+      - name: Install what .ci/run expects
+        run: |
+          rustup component add clippy rustfmt
+          apt-get update -qq
+          apt-get install -qq python3-venv
+          curl -fsSL -o /usr/local/bin/micromamba \
+            https://github.com/mamba-org/micromamba-releases/releases/latest/download/micromamba-linux-64
+          chmod +x /usr/local/bin/micromamba
+      - run: .ci/run
       - run: npm pack
-      - uses: actions/upload-artifact@v4
+      - run: npm run build
+      - uses: actions/upload-artifact@v7
         with:
           name: package
           path: cmmh-*.tgz
           if-no-files-found: error
-      - uses: actions/upload-pages-artifact@v3
+      # Pages takes the site as a tar file under this name.
+      - run: tar --directory dist -cf artifact.tar .
+      - uses: actions/upload-artifact@v7
         with:
-          path: dist
+          name: github-pages
+          path: artifact.tar
+          retention-days: 1
 
   site:
     if: github.event_name == 'push'
@@ -54,7 +70,7 @@ jobs:
       url: ${{ steps.deploy.outputs.page_url }}
     steps:
       - id: deploy
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5
 
   package:
     if: github.event_name == 'release'
@@ -63,7 +79,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           name: package
       - run: gh release upload "$TAG" cmmh-*.tgz --clobber

@@ -101,7 +101,7 @@ pub(super) fn work<T: Send>(job: impl FnOnce(Progress) -> Result<T> + Send) -> R
 }
 
 /// Not generic, so that the module holds one copy of the scope and the channel.
-fn on_pool(job: &mut (dyn FnMut(Progress) + Send)) {
+fn on_pool(job: parallel::Job) {
     let progress = Progress::default().cancelled_by(&CANCELLED);
     if !cfg!(feature = "threads") || rayon::current_num_threads() == 1 {
         return job(progress.reported_to(&|stage| announce((stage, time()))));

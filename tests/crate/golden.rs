@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use cmmh::{LabelMap, Picture, Preset, segment};
+use cmmh::{LabelMap, Options, Picture, Preset, segment};
 
 #[test]
 fn every_preset_gives_its_golden_label_maps() {
@@ -12,7 +12,7 @@ fn every_preset_gives_its_golden_label_maps() {
         for &preset in Preset::ALL {
             let path = format!("tests/fixtures/golden/{}/{stem}.labels.png", preset.name());
             let golden = LabelMap::decode(&fs::read(&path).unwrap()).unwrap();
-            let made = segment(picture.clone(), &preset.options()).unwrap();
+            let made = segment(picture.clone(), &Options::new(preset)).unwrap();
             assert!(made.labels() == golden.labels(), "the labels differ from {path}");
         }
     }
