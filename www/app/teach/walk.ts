@@ -4,7 +4,7 @@ import { computed } from "@preact/signals";
 import type { CostTerm, Settings } from "cmmh";
 import type { ComponentType } from "preact";
 
-import { indexIn, type Point } from "../stage/view";
+import { clamp, indexIn, type Point } from "../stage/view";
 import { settingsOf, walkChanges, walkOptions } from "../state/options";
 import { opened, pinned, pointer } from "../state/pictures";
 import { analyse, type Analysis, ofPicture } from "../state/results";
@@ -29,8 +29,15 @@ export function change(name: keyof Settings, value: unknown): void {
   walkChanges.value = { ...walkChanges.value, [name]: value };
 }
 
-/** The probe follows the pointer, and goes back to where it was pinned. */
-export const probed = computed(() => pointer.value ?? pinned.value);
+/**
+ * The probe follows the pointer, and goes back to where it was pinned. It stays within the part of
+ * the picture that was segmented, so that the numbers are those of the pixel that it marks.
+ */
+export const probed = computed<Point>(() => {
+  const [[x, y], box] = [pointer.value ?? pinned.value, walk.value?.volume.covers];
+  if (!box) return [x, y];
+  return [clamp(x, box.x, box.x + box.width - 1), clamp(y, box.y, box.y + box.height - 1)];
+});
 
 export function pin([x, y]: Point): void {
   probe.value = [Math.floor(x), Math.floor(y)];

@@ -76,7 +76,9 @@ export function ExamplesGroup() {
       {exampleSet.value === "own" ? (
         <OwnPictures />
       ) : (
-        <p class="hint">Generated scenes, with exact labels.</p>
+        <p class="hint">
+          Generated scenes, with exact labels. Start from felzenszwalb to watch a long climb.
+        </p>
       )}
     </section>
   );
