@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use image::ImageFormat;
 
-use super::names::{extension, numbered, owner, stem};
+use super::names::{drop_other_pictures_labels, extension, owner, stem};
 use crate::error::{Error, ErrorCode, Result, bail};
 use crate::metrics::{Truth, check_same_size};
 use crate::raster::LabelMap;
@@ -59,7 +59,9 @@ impl LabelFolder {
             }
             paths = deeper;
         }
-        files.iter_mut().for_each(|(stem, found)| drop_other_pictures_labels(stem, found));
+        for (stem, found) in &mut files {
+            drop_other_pictures_labels(stem, found, |(_, file)| file);
+        }
         Ok(Self { root, files })
     }
 
@@ -120,17 +122,6 @@ fn neighbours(pictures: &[PathBuf]) -> BTreeMap<String, Vec<PathBuf>> {
         }
     }
     found
-}
-
-/// Drops `STEM_2.png` and the like where they follow `STEM.png` directly, as the name of a second
-/// photograph does. Humans are counted from 0 or 1.
-fn drop_other_pictures_labels(picture: &str, files: &mut Vec<(usize, PathBuf)>) {
-    let number =
-        |file: &Path| numbered(&stem(file)).filter(|name| name.0 == picture).map(|name| name.1);
-    let numbers = || files.iter().map(|(_, file)| number(file));
-    if numbers().any(|number| number.is_none()) && numbers().flatten().all(|number| number > 1) {
-        files.retain(|(_, file)| number(file).is_none());
-    }
 }
 
 /// Berkeley's `human/gray` holds segmentations of the pictures without their colours.

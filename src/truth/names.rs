@@ -12,10 +12,33 @@ pub fn pair_labels(
     files: &[impl AsRef<Path>],
 ) -> Vec<Option<usize>> {
     let stems = by_stem(pictures);
-    files
-        .iter()
-        .map(|file| owner(file.as_ref(), |stem| stems.get(stem)?.first().copied()))
-        .collect()
+    let mut owned = vec![Vec::new(); pictures.len()];
+    for (index, file) in files.iter().map(AsRef::as_ref).enumerate() {
+        if let Some(picture) = owner(file, |stem| stems.get(stem)?.first().copied()) {
+            owned[picture].push((index, file));
+        }
+    }
+    let mut owners = vec![None; files.len()];
+    for (picture, found) in owned.iter_mut().enumerate() {
+        drop_other_pictures_labels(&stem(pictures[picture].as_ref()), found, |(_, file)| file);
+        found.iter().for_each(|&(index, _)| owners[index] = Some(picture));
+    }
+    owners
+}
+
+/// Drops `STEM_2.png` and the like where they follow `STEM.png` directly, as the name of a second
+/// photograph does. Humans are counted from 0 or 1.
+pub(super) fn drop_other_pictures_labels<T>(
+    picture: &str,
+    files: &mut Vec<T>,
+    path: fn(&T) -> &Path,
+) {
+    let number =
+        |file: &T| numbered(&stem(path(file))).filter(|name| name.0 == picture).map(|name| name.1);
+    let numbers = || files.iter().map(number);
+    if numbers().any(|number| number.is_none()) && numbers().flatten().all(|number| number > 1) {
+        files.retain(|file| number(file).is_none());
+    }
 }
 
 /// For each file in a mix of pictures and labels, the index of another whose labels it is named as.
@@ -52,7 +75,7 @@ pub(super) fn owner<T>(file: &Path, find: impl Fn(&str) -> Option<T>) -> Option<
 }
 
 /// The two parts of `STEM_N`.
-pub(super) fn numbered(name: &str) -> Option<(&str, u64)> {
+fn numbered(name: &str) -> Option<(&str, u64)> {
     let (stem, digits) = name.rsplit_once('_')?;
     Some((stem, digits.parse().ok().filter(|_| !digits.starts_with('+'))?))
 }

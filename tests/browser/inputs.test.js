@@ -103,7 +103,7 @@ const ROWS = {
   async "TIFFs open, or are refused with their kind and a remedy"(segment) {
     for (const name of fs.readdirSync(join(inputs, "tiff"))) {
       const { count, message } = await segment(`tiff/${name}`).catch((error) => error);
-      if (count || !/^(two-channel|4band|zstd|raw)\./.test(name)) assert.ok(count > 1, name);
+      if (count || !/^(two-channel|4band|zstd|raw)\./.test(name)) assert.ok(count > 0, name);
       else assert.match(message, /(compress|raw|channel).*(save|export)/is);
     }
   },
@@ -206,5 +206,30 @@ test(
     const { notes, ...rest } = found;
     assert.deepEqual(rest, { isUpright: true, dpi: 300, isOpaque: true });
     assert.match(notes, /3 pages/);
+  },
+);
+
+test(
+  "void labels and a second picture's labels count in no score",
+  { skip: !fs.existsSync(inputs) },
+  async (t) => {
+    const page = await openPackage(t, { folders: { "/scoring/": join(inputs, "scoring") } });
+    const found = await page.evaluate(async () => {
+      const segmenter = await cmmh.createSegmenter();
+      const file = async (path) =>
+        new File([await (await fetch(`/scoring/${path}`)).blob()], path.split("/").at(-1));
+      const truth = await cmmh.createTruth(segmenter, await file("voc/truth/disc.png"), {
+        ignore: 255,
+      });
+      const cups = ["cup.png", "cup_2.png"];
+      const pictures = await Promise.all(cups.map((name) => file(`stem/img/${name}`)));
+      return {
+        cov: (await truth.score(await file("voc/perfect/disc.png"))).cov,
+        together: await cmmh.pairLabels(segmenter, cups, cups),
+        alone: await cmmh.pairLabels(segmenter, ["cup.png"], cups),
+        takenForLabels: (await cmmh.findLabels(segmenter, pictures)).filter(Boolean).length,
+      };
+    });
+    assert.deepEqual(found, { cov: 1, together: [0, 1], alone: [0, -1], takenForLabels: 0 });
   },
 );

@@ -111,8 +111,13 @@ async function matchLabels(files: File[], justAdded: number[]): Promise<void> {
   const shown = all.find(({ key }) => key === wantedKey.value) ?? all[0];
   const names = (named: { name: string }[]) => named.map(({ name }) => name);
   const indices = await pairLabels(await segmenter, names(all), names(files));
-  const owners = indices.map((index) => all[index] ?? shown);
-  for (const entry of new Set(owners)) {
+  // A file of another name is not mixed in with labels that are named after the picture on screen.
+  const fallback = indices.includes(all.indexOf(shown)) ? undefined : shown;
+  const owners = indices.map((index): Entry | undefined => all[index] ?? fallback);
+  for (const { name } of files.filter((_, index) => !owners[index])) {
+    notify(`${name} was not used: no picture has its name.`);
+  }
+  for (const entry of new Set(owners.filter((owner) => owner !== undefined))) {
     await addLabels(
       entry,
       files.filter((_, index) => owners[index] === entry),
