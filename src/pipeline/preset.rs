@@ -70,7 +70,7 @@ fn untrained() -> Options {
     options.contours.contours = Detector::Gradient;
     options.hypotheses = HypothesisOptions {
         linkage: Linkage::Colour,
-        threshold: 0.21,
+        threshold: 0.205,
         spread: 4.0,
         ..options.hypotheses
     };
