@@ -116,9 +116,12 @@ test("labels removed in one tab stay removed when another loads some", async (t)
   await openFiles(other, [labelsOfB]);
 
   await page.reload();
-  await page.getByText("Load this picture’s labels").waitFor();
-  await press(page, "b.png");
-  await page.getByText("Against 1 label file of yours").waitFor();
+  for (const tab of [page, other]) {
+    await press(tab, "b.png");
+    await tab.getByText("Against 1 label file of yours").waitFor();
+    await press(tab, "a.png");
+    assert.equal(await tab.getByText("Load this picture’s labels").count(), 1);
+  }
 });
 
 test("options are back at the plain address, and kept work asks for lasting storage", async (t) => {
