@@ -48,13 +48,14 @@ async function addPicture(file: File, isShown: boolean): Promise<number | undefi
 }
 
 /** Adds pictures in the order of their names, past any that fail, and shows the first. */
-async function addPictures(files: File[]): Promise<Map<File, number>> {
+async function addPictures(files: File[]): Promise<number[]> {
   const sorted = files.toSorted((a, b) => a.name.localeCompare(b.name, "en", { numeric: true }));
-  const ids = new Map<File, number>();
+  const ids: number[] = [];
   for (const file of sorted) {
-    const id = await addPicture(file, ids.size === 0);
+    const id = await addPicture(file, ids.length === 0);
     if (id === undefined) continue;
-    if (ids.set(file, id).size > 1) continue;
+    ids.push(id);
+    if (ids.length > 1) continue;
     showInWork(id);
     if (mode.value === "tune") goTo({ mode: "work" });
   }
@@ -147,8 +148,8 @@ async function openImages(files: File[]): Promise<void> {
   if (isTuning && (labels.length > 0 || exampleSet.value === "own"))
     return addExamples(pictures, labels);
   const ids = await addPictures(pictures);
-  if (ids.size > 0) askToPersist();
-  await matchLabels(labels, [...ids.values()]);
+  if (ids.length > 0) askToPersist();
+  await matchLabels(labels, ids);
 }
 
 export async function openParameters(file: File): Promise<void> {

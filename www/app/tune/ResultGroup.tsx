@@ -32,14 +32,11 @@ function load([file]: File[]): void {
 function Table({ search: { start, varied, plan }, last }: { search: Search; last: Generation }) {
   const { label } = OBJECTIVES[plan.objective];
   const { baselineTraining: training, baselineHeldBack: heldBack } = last;
-  const baseline = { options: start, training, heldBack };
-  const others = startedElsewhere.value
-    ? [
-        { title: "In use", options: options.value, ...inUse.value },
-        { title: "Baseline", ...baseline },
-      ]
-    : [{ title: "In use", ...baseline }];
-  const columns = [...others, { title: "Best", options: last.best, ...last }];
+  const columns = [
+    { title: "In use", options: options.value, ...inUse.value },
+    ...(startedElsewhere.value ? [{ title: "Baseline", options: start, training, heldBack }] : []),
+    { title: "Best", options: last.best, ...last },
+  ];
   const row = (name: string, cell: (column: (typeof columns)[number]) => string | undefined) => [
     name,
     ...columns.map((column) => cell(column) ?? "–"),
