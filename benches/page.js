@@ -14,6 +14,7 @@ import { median } from "./bench.js";
 
 const FRAME_MS = 16;
 const UPDATE_MS = 50;
+const ZOOM_MS = 60;
 const MOVES = 28;
 const JOBS = 5;
 
@@ -22,7 +23,7 @@ function timeNext(/** @type {string} */ type) {
   const frameEnd = () =>
     new Promise((done) =>
       requestAnimationFrame(() => {
-        const isBusy = document.querySelector(".stage")?.ariaBusy === "true";
+        const isBusy = document.querySelector(".stage[aria-busy=true], .stage [aria-busy=true]");
         const { port1, port2 } = new MessageChannel();
         port1.onmessage = () => done(isBusy ? frameEnd() : performance.now());
         port2.postMessage(null);
@@ -107,10 +108,40 @@ async function dragOption(page, name) {
 
 /** Selects one segment after another. @param {Page} page */
 async function select(page) {
+  await page.keyboard.press("c");
   const { x, y, width, height } = await boxOf(page.locator(".ground"));
   const click = (/** @type {number} */ share) =>
     page.mouse.click(x + width * (1.05 - share), y + height * (share - 0.1));
   return timeEach(page, "pointerup", click, JOBS);
+}
+
+/** Jumps about the picture with the Object tool and nothing selected. @param {Page} page */
+async function preview(page) {
+  for (const name of ["o", "Escape"]) await page.keyboard.press(name);
+  await settled(page);
+  return hover(page);
+}
+
+/**
+ * Clicks objects all over the picture, and corrects each. It gives the times of the first clicks,
+ * which zoom in, or of the corrections, some of which do.
+ *
+ * @param {Page} page
+ * @param {boolean} corrections
+ */
+async function clickObjects(page, corrections) {
+  const ground = await boxOf(page.locator(".ground"));
+  const times = [];
+  for (let job = 1; job <= 2 * JOBS; job++) {
+    for (const name of ["o", "Escape"]) await page.keyboard.press(name);
+    await settled(page);
+    const [x, y] = [(job * 0.37) % 1, (job * 0.61) % 1].map((share) => 0.2 + 0.6 * share);
+    const click = (/** @type {number} */ share) =>
+      page.mouse.click(ground.x + ground.width * x + 60 * share, ground.y + ground.height * y);
+    const [first, ...later] = await timeEach(page, "pointerup", click, 4);
+    times.push(...(corrections ? later : [first]));
+  }
+  return times;
 }
 
 /** Saves a file, and again. @param {Page} page @param {string} menu @param {string} item */
@@ -150,7 +181,9 @@ const ON_SMALL = [
     (page) => drag(page, "Hypothesis"),
   ],
   ["scrub a cost map", "mode=inspect&map=combined", FRAME_MS, (page) => drag(page, "Hypothesis")],
-  ["hover", "", FRAME_MS, hover],
+  ["preview an object", "", FRAME_MS, preview],
+  ["click an object", "", ZOOM_MS, (page) => clickObjects(page, false)],
+  ["correct an object", "", FRAME_MS, (page) => clickObjects(page, true)],
   ["move the probe", "mode=teach&step=5", FRAME_MS, hover],
   ["change `detail`", "", UPDATE_MS, (page) => drag(page, "Detail")],
   ["change a weight", "", UPDATE_MS, (page) => dragOption(page, "Edge weight")],
@@ -161,7 +194,9 @@ const ON_SMALL = [
 
 /** @type {Case[]} */
 const ON_LARGE = [
-  ["hover", "", FRAME_MS, hover],
+  ["preview an object", "", UPDATE_MS, preview],
+  ["click an object", "", 2 * ZOOM_MS, (page) => clickObjects(page, false)],
+  ["correct an object", "", UPDATE_MS, (page) => clickObjects(page, true)],
   ["zoom", "", FRAME_MS, zoom],
   ["change `detail`", "", undefined, (page) => drag(page, "Detail")],
   ...ON_BOTH,

@@ -1,127 +1,106 @@
 """Writes the trained network and segment cost as the file that the crate reads.
 
 Weights become 8-bit integers with a scale for each output channel. Activations are 16-bit,
-each tensor with a unit that leaves four times the largest value seen on the training split.
-It also writes PyTorch's outputs on some samples, which the crate's tests compare with their own.
+each tensor with a unit that leaves four times the largest value seen in a sample of crops.
 """
 
-import argparse
 import json
+from collections.abc import Iterable
 from pathlib import Path
 
-import numpy as np
 import torch
 import torch.nn.functional as F
-from bsds import read_picture, training_split
-from network import MEAN, STD, Network
-from PIL import Image
+from contrast import MOST_GAIN
+from crops import Crops
+from network import MEAN, Network
+from prompts import MARK_RADIUS, REACHES
+from rounding import few_bits, measured, rounded
 from safetensors.torch import save_file
+from student import Student
 from torch import Tensor
 
-HERE = Path(__file__).parent
+FILE_VERSION = 2
+# The size of the rounding steps. Each doubling takes about one bit from every weight.
+COARSENESS = 2.4e-6
 OUTPUT_UNIT = 1 / 512
-BLOCK = 8
-FILE_VERSION = 1
+# As in src/model/prompts.rs.
+PROMPT_UNIT = 1 / 4096
 
 
-def load_network(checkpoint: Path) -> Network:
-    network = Network(pretrained=False)
-    state = torch.load(checkpoint)["student"]
-    prefix = "network."
-    network.load_state_dict(
-        {k.removeprefix(prefix): v for k, v in state.items() if k.startswith(prefix)}
-    )
-    return network
+class Export:
+    """A network in the file's terms."""
 
+    def __init__(self, student: Student, batches: Iterable[Crops]) -> None:
+        self.network: Network = student.network
+        net = self.network
+        self.statistics, peaks = measured(student, batches)
+        self.outputs = {
+            name: getattr(net, name)
+            for name in ("contours", "embedding", "keys", "mask", "relatives")
+        }
+        self.units = {index: peak.item() / 8192 for index, peak in peaks.items()}
+        self.units |= {net.picture: 1, net.marks: PROMPT_UNIT, net.likeness: PROMPT_UNIT}
+        self.units |= dict.fromkeys(self.outputs.values(), OUTPUT_UNIT)
+        order = [net.picture, net.marks, net.likeness, *net.layers]
+        self.numbers = {index: number for number, index in enumerate(order)}
 
-def activation_units(network: Network, pictures: list[Tensor]) -> list[float]:
-    peaks = torch.tensor([[t.abs().max() for t in network(picture[None])] for picture in pictures])
-    units: list[float] = (peaks.amax(0) / 8192).tolist()
-    units[0] = 1
-    units[network.logits] = units[network.embedding] = OUTPUT_UNIT
-    return units
+    @torch.no_grad()
+    def tensors(self, coarseness: float = COARSENESS) -> dict[str, Tensor]:
+        """The layers' tensors. The network's kernels become the rounded ones."""
+        net, tensors = self.network, {}
+        for number, (index, layer) in enumerate(net.layers.items()):
+            source, unit = layer.wiring.source, self.units[index]
+            grid = unit / self.units[source]
+            kernel, bias = layer.kernel_and_bias()
+            if source == net.picture:
+                # The runtime feeds bytes less their mean, with alpha as a channel of no weight.
+                per_byte = kernel / (255 * net.std)
+                steps = per_byte.abs().amax((1, 2, 3)) / 127
+                integers = (per_byte / steps[:, None, None, None]).round()
+                kernel = integers * steps[:, None, None, None] * 255 * net.std
+                integers = F.pad(integers, (0, 0, 0, 0, 0, 1))
+            else:
+                seen = self.statistics[index]
+                integers, steps, bias = rounded(kernel, bias, seen, coarseness, grid)
+                kernel = integers.float() * steps[:, None, None, None]
+            biases = (bias / (4 * unit)).round() * 4
+            net.kernels[index] = kernel, biases * unit
+            weights = integers.permute(0, 2, 3, 1).to("cpu", torch.int8)
+            affine = torch.stack([few_bits(steps / grid, 10), biases])
+            tensors[f"network.{number}.weights"] = weights.contiguous()
+            tensors[f"network.{number}.affine"] = affine.cpu()
+        return tensors
 
+    def description(self, cost_features: list[str]) -> str:
+        """What `src/model/file.rs` reads from the file's metadata."""
+        layers = []
+        for index, layer in self.network.layers.items():
+            addend = layer.wiring.addend
+            share = 0 if addend is None else self.units[addend] / self.units[index]
+            layers.append(
+                {
+                    "source": self.numbers[layer.wiring.source],
+                    "stride": layer.wiring.stride,
+                    "relu": layer.wiring.relu,
+                    "addend": None if addend is None else self.numbers[addend],
+                    "addendScale": float(f"{share:.5g}"),
+                }
+            )
+        described = {
+            "version": FILE_VERSION,
+            "mostGain": MOST_GAIN,
+            "mean": MEAN,
+            "layers": layers,
+            "outputs": {
+                name: {"tensor": self.numbers[index], "unit": self.units[index]}
+                for name, index in self.outputs.items()
+            },
+            "markRadius": MARK_RADIUS,
+            "reaches": REACHES,
+            "costFeatures": cost_features,
+        }
+        return json.dumps(described, separators=(",", ":"))
 
-def quantised(network: Network, units: list[float]) -> dict[str, Tensor]:
-    tensors = {}
-    for index, layer in enumerate(network.layers):
-        kernel, source = layer.kernel(), layer.wiring.source
-        if source == 0:
-            # The runtime feeds RGBA bytes less their mean; alpha has no weight.
-            kernel = F.pad(kernel / (255 * STD), (0, 0, 0, 0, 0, 1))
-        spare = -len(kernel) % BLOCK
-        kernel = F.pad(kernel, (0, 0, 0, 0, 0, 0, 0, spare)).permute(0, 2, 3, 1)
-        step = kernel.abs().amax((1, 2, 3)).clamp(min=1e-12) / 127
-        unit = units[index + 1]
-        weights = (kernel / step[:, None, None, None]).round().to(torch.int8)
-        affine = torch.stack([step * units[source], F.pad(layer.bias, (0, spare))]) / unit
-        tensors[f"network.{index}.weights"] = weights.contiguous()
-        tensors[f"network.{index}.affine"] = affine
-    return tensors
-
-
-def description(network: Network, units: list[float], cost_features: list[str]) -> str:
-    """What `src/model/file.rs` reads from the file's metadata."""
-    layers = []
-    for layer, unit in zip(network.layers, units[1:], strict=True):
-        addend = layer.wiring.addend
-        layers.append(
-            {
-                "source": layer.wiring.source,
-                "stride": layer.stride,
-                "relu": layer.wiring.relu,
-                "addend": addend,
-                "addendScale": 0.0 if addend is None else units[addend] / unit,
-            }
-        )
-    outputs = {"contours": network.logits, "embedding": network.embedding}
-    described = {
-        "version": FILE_VERSION,
-        "mostGain": 1,
-        "mean": (255 * MEAN).round().int().flatten().tolist(),
-        "layers": layers,
-        "outputs": {name: {"tensor": i, "unit": units[i]} for name, i in outputs.items()},
-        "costFeatures": cost_features,
-    }
-    return json.dumps(described, separators=(",", ":"))
-
-
-def cost_samples(matrices: list[Tensor], inputs: int) -> list[tuple[list[float], float]]:
-    """Some rows of features, each with the cost's output."""
-    rows = torch.randint(100, (12, inputs), generator=torch.Generator().manual_seed(0)) / 100
-    values = rows
-    for matrix in matrices:
-        values = matrix[0] + values.relu() @ matrix[1:]
-    return [
-        ([round(feature, 2) for feature in row], round(output, 5))
-        for row, output in zip(rows.tolist(), values[:, 0].tolist(), strict=True)
-    ]
-
-
-@torch.inference_mode()
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("bsds", type=Path)
-    parser.add_argument("--runs", type=Path, default=Path("runs"))
-    parser.add_argument("--out", type=Path, default=HERE / "weights.safetensors")
-    parser.add_argument("--fixtures", type=Path, default=HERE.parent / "tests/fixtures")
-    args = parser.parse_args()
-
-    network = load_network(args.runs / "checkpoint.pt")
-    units = activation_units(network, [e.picture for e in training_split(args.bsds)[::5]])
-    # The segment cost is fitted on this network's contours, so the first export has none yet.
-    fitted = args.runs / "cost.pt"
-    features = (args.runs / "features.txt").read_text().split()
-    cost = torch.load(fitted) if fitted.exists() else [torch.zeros(1 + len(features), 32)]
-    tensors = quantised(network, units) | {f"cost.{i}": matrix for i, matrix in enumerate(cost)}
-    save_file(tensors, args.out, {"cmmh": description(network, units, features)})
-
-    fixtures = args.fixtures
-    (fixtures / "cost-outputs.json").write_text(json.dumps(cost_samples(cost, len(features))))
-    outputs = network(read_picture(fixtures / "network-input.png")[None])
-    strength = (network.contour_logits(outputs)[0].sigmoid() * 255).round()
-    Image.fromarray(strength.numpy().astype(np.uint8)).save(fixtures / "network-output.png")
-
-
-if __name__ == "__main__":
-    main()
+    def write(self, path: Path, cost_features: list[str], cost: list[Tensor]) -> None:
+        matrices = {f"cost.{number}": matrix for number, matrix in enumerate(cost)}
+        save_file(self.tensors() | matrices, path, {"cmmh": self.description(cost_features)})

@@ -1,16 +1,17 @@
-"""Fits the learned segment cost on what `examples/quality` wrote for the training split."""
+"""Fits the learned segment cost on what `examples/volumes.rs` wrote."""
 
-import argparse
 import random
 from dataclasses import dataclass
 from pathlib import Path
 
 import torch
+from rounding import few_bits
 from safetensors.torch import load_file
 from torch import Tensor, nn
 
 WIDTH = 32
-PIXELS = 481 * 321
+LABEL_MAPS = 3
+STEPS = 1500
 VOI_SHARE = 0.1
 TEMPERATURE = 0.03
 NOISE = 0.1
@@ -30,11 +31,11 @@ class Volume:
 def atom_errors(members: Tensor, shared: Tensor) -> Tensor:
     """For each segment and atom, how wrong that segment is for the atom's pixels.
 
-    It is one minus the overlap (IoU) with the human's segment at each pixel, which follows
+    It is one minus the overlap (IoU) with the labelled segment at each pixel, which follows
     covering, plus a share of that pixel's term in the variation of information.
     """
-    overlaps, humans = members @ shared.T, shared.sum() / PIXELS
-    ours, theirs = overlaps.sum(1, keepdim=True) / humans, shared.sum(1)
+    overlaps = members @ shared.T
+    ours, theirs = overlaps.sum(1, keepdim=True) / LABEL_MAPS, shared.sum(1)
     iou = overlaps / (ours + theirs - overlaps)
     bits = torch.log2(ours * theirs / (overlaps + 1) ** 2).clamp(max=6)
     return (1 - iou + VOI_SHARE * bits / 2) @ (shared / shared.sum(0))
@@ -64,16 +65,18 @@ def loss_of(costs: Tensor, volume: Volume) -> Tensor:
     return volume.atom_shares @ (chosen + 0.5 * (miss.var(1) + 0.2 * miss.square().mean(1)))
 
 
-def fitted(volumes: list[Volume], steps: int) -> list[Tensor]:
+def fitted(volumes: list[Volume]) -> list[Tensor]:
     """Each layer's matrix: its bias, then a row for each input."""
+    random.seed(0)
+    torch.manual_seed(0)
     every = torch.cat([volume.features for volume in volumes])
     mean, spread = every.mean(0), every.std(0).clamp(min=0.05)
     layers = [nn.Linear(len(mean), WIDTH), nn.Linear(WIDTH, WIDTH), nn.Linear(WIDTH, 1)]
     model = nn.Sequential(layers[0], nn.ReLU(), layers[1], nn.ReLU(), layers[2], nn.Sigmoid())
     optimiser = torch.optim.AdamW(model.parameters(), weight_decay=1.5)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 6e-3, steps, pct_start=0.1)
-    for _ in range(steps):
-        batch = random.sample(volumes, BATCH)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 6e-3, STEPS, pct_start=0.1)
+    for _ in range(STEPS):
+        batch = random.choices(volumes, k=BATCH)
         # One offset for a whole picture, so that the cost cannot learn which picture it is.
         features = [(v.features - mean) / spread + NOISE * torch.randn(len(mean)) for v in batch]
         costs = model(torch.cat(features))[:, 0].split([len(rows) for rows in features])
@@ -85,22 +88,5 @@ def fitted(volumes: list[Volume], steps: int) -> list[Tensor]:
     with torch.no_grad():
         layers[0].weight /= spread
         layers[0].bias -= layers[0].weight @ mean
-        return [torch.cat([layer.bias[None], layer.weight.T]) for layer in layers]
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("segments", type=Path, nargs="+")
-    parser.add_argument("--runs", type=Path, default=Path("runs"))
-    parser.add_argument("--steps", type=int, default=1500)
-    args = parser.parse_args()
-    random.seed(0)
-    torch.manual_seed(0)
-
-    matrices = fitted([v for path in args.segments for v in read_volumes(path)], args.steps)
-    padded = [nn.functional.pad(matrix, (0, WIDTH - matrix.shape[1])) for matrix in matrices]
-    torch.save(padded, args.runs / "cost.pt")
-
-
-if __name__ == "__main__":
-    main()
+        matrices = [torch.cat([layer.bias[None], layer.weight.T]) for layer in layers]
+    return [nn.functional.pad(few_bits(m, 10), (0, WIDTH - m.shape[1])) for m in matrices]

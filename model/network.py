@@ -1,143 +1,109 @@
-"""The contour network: a MobileNetV4 backbone under a thin top-down decoder.
+"""The network: a backbone, a decoder of contours and an embedding, and a decoder of clicks.
 
-Every layer is one operation, `relu?(convolve(source) + addend?)`, so the runtime needs one
-dense and one depthwise kernel. Nothing pools globally, so a large picture can be tiled.
+Nothing in it pools globally, so it takes a picture of any size.
 """
 
-from dataclasses import dataclass
-
-import timm
 import torch
 import torch.nn.functional as F
+from backbone import add_backbone
+from layers import Graph, Tensors
+from prompts import KEY_LENGTH, LIKENESS_CHANNELS, MARK_CHANNELS, REACHES, Prompts, likeness, marks
 from torch import Tensor, nn
 
-BACKBONE = "mobilenetv4_conv_small.e2400_r224_in1k"
-MEAN = torch.tensor([124.0, 116.0, 104.0])[:, None, None] / 255
-STD = torch.tensor([0.229, 0.224, 0.225])[:, None, None]
+MEAN = (124, 116, 104)
+STD = (0.229, 0.224, 0.225)
 EMBEDDING = 16
+SEMANTIC = 64
 
 
-@dataclass(frozen=True)
-class Wiring:
-    """Where a layer reads from. Tensor 0 is the picture; layer i writes tensor i + 1."""
-
-    source: int
-    relu: bool
-    addend: int | None = None
+def pixel_logits(cells: Tensor, size: tuple[int, ...]) -> Tensor:
+    """Spreads the four logits of each cell of stride 2 over its four pixels."""
+    return F.pixel_shuffle(cells[:, :4], 2)[:, 0, : size[-2], : size[-1]].float()
 
 
-class Layer(nn.Module):
-    """A convolution with a gain for each channel, which holds a frozen batch norm."""
+class Network(Graph):
+    """Layers before `marks` depend on the picture alone, and run once for many clicks."""
 
-    def __init__(self, conv: nn.Conv2d, wiring: Wiring, norm: nn.BatchNorm2d | None) -> None:
+    def __init__(self, pictures: Tensor) -> None:
+        """`pictures` is a sample, in 0–1, by which the backbone's stem is thinned."""
         super().__init__()
-        self.wiring = wiring
-        self.stride, self.groups = conv.stride[0], conv.groups
-        self.weight = nn.Parameter(conv.weight.detach().clone())
-        gain, bias = torch.ones(conv.out_channels), torch.zeros(conv.out_channels)
-        if norm is not None and norm.running_mean is not None and norm.running_var is not None:
-            gain = norm.weight.detach() / (norm.running_var + norm.eps).sqrt()
-            bias = norm.bias.detach() - norm.running_mean * gain
-        self.gain = nn.Buffer(gain)
-        self.bias = nn.Parameter(bias)
+        self.mean = nn.Buffer(torch.tensor(MEAN)[:, None, None] / 255)
+        self.std = nn.Buffer(torch.tensor(STD)[:, None, None])
+        self.picture = self.add_input(3)
+        s2, s4, s8, s16, s32 = add_backbone(self, self.picture, (pictures - self.mean) / self.std)
 
-    def kernel(self) -> Tensor:
-        return self.weight * self.gain[:, None, None, None]
+        # Top-down, with fewer channels at each finer stride. Nothing runs at full size.
+        top16 = self.conv(s16, SEMANTIC, addend=self.project(s32, SEMANTIC))
+        self.semantic = self.conv(self.conv(top16, None, 5, relu=False), SEMANTIC)
+        top8 = self.conv(self.conv(s8, 32, addend=self.project(self.semantic, 32)), 32, 3)
+        self.embedding = self.project(top8, EMBEDDING, self.project(self.semantic, EMBEDDING))
+        top4 = self.conv(self.conv(s4, 16, addend=self.project(top8, 16)), 16, 3)
+        top2 = self.conv(self.conv(s2, 8, addend=self.project(top4, 8)), 8, 3)
+        self.contours = self.conv(top2, 8, 3, relu=False)
 
-    def forward(self, tensors: list[Tensor]) -> Tensor:
-        padding = self.weight.shape[-1] // 2
-        source = tensors[self.wiring.source]
-        out = F.conv2d(source, self.kernel(), self.bias, self.stride, padding, 1, self.groups)
-        if self.wiring.addend is not None:
-            out = out.add_(doubled_to(tensors[self.wiring.addend], out))
-        return out.relu_() if self.wiring.relu else out
+        # What the click decoder reads of the picture.
+        width = KEY_LENGTH * len(REACHES)
+        coarse_keys = self.conv(self.semantic, width, relu=False, first_size=0.25)
+        self.keys = self.conv(top8, width, relu=False, addend=coarse_keys, first_size=0.25)
+        self._add_click_decoder(
+            self.project(s2, 8, self.project(top2, 8)),
+            self.project(s4, 16, self.project(top4, 16)),
+            self.project(s8, 48, self.project(top8, 48)),
+            self.project(self.semantic, 64),
+            self.project(s32, 96),
+        )
 
+    def _add_click_decoder(self, *picture: int) -> None:
+        """A U-Net over the prompts, which adds the picture's features at each stride."""
+        at2, at4, at8, at16, at32 = picture
+        self.marks = self.add_input(MARK_CHANNELS)
+        self.likeness = self.add_input(LIKENESS_CHANNELS)
 
-def doubled_to(coarse: Tensor, fine: Tensor) -> Tensor:
-    """Brings `coarse` to the size of `fine`: sample i lands on 2i, with means in between."""
-    if coarse.shape == fine.shape:
-        return coarse
-    rows, columns = fine.shape[2:]
-    size = (2 * coarse.shape[2] - 1, 2 * coarse.shape[3] - 1)
-    doubled = F.interpolate(coarse, size, mode="bilinear", align_corners=True)
-    if size == (rows, columns):
-        return doubled
-    return F.pad(doubled, (0, columns - size[1], 0, rows - size[0]), mode="replicate")
+        def halved(source: int) -> int:
+            return self.conv(source, None, 3, relu=False, stride=2)
 
+        down4 = self.conv(self.marks, 16, 3, stride=2, addend=at4)
+        down8 = self.conv(down4, 48, 3, stride=2, addend=self.project(self.likeness, 48, at8))
+        down8 = self.block(down8, 96)
+        down16 = self.block(self.conv(halved(down8), 64, addend=at16), 160)
+        top = self.conv(halved(down16), 96, addend=at32)
+        top = self.block(self.block(self.block(top, 160), 160), 160)
+        top = self.project(down16, 64, self.project(top, 64))
+        top = self.block(self.block(top, 160), 160)
+        top = self.project(down8, 48, self.project(top, 48))
+        top = self.block(self.block(top, 96), 96)
+        # Channel 0 is the next smaller object under the first click, and 1 the next larger.
+        self.relatives = self.project(top, 8)
+        top = self.conv(self.conv(down4, 24, addend=self.project(top, 24)), 16, 3)
+        top4 = self.conv(top, 16, 3, addend=top)
+        top = self.project(self.marks, 8, at2)
+        top = self.conv(self.conv(top, 8, addend=self.project(top4, 8)), 8, 3)
+        self.mask = self.conv(top, 8, 3, relu=False, addend=self.project(top4, 8))
 
-class Network(nn.Module):
-    """Gives contour logits at full size and an embedding of objects at stride 8."""
+    def _picture_input(self, pictures: Tensor, dtype: torch.dtype) -> Tensors:
+        normalised = (pictures - self.mean) / self.std
+        return {self.picture: normalised.to(dtype, memory_format=torch.channels_last)}
 
-    def __init__(self, pretrained: bool = True) -> None:
-        super().__init__()
-        self.layers: list[Layer] = []
-        s2, s4, s8, s16, s32 = self._add_backbone(pretrained)
-        self.backbone_depth = len(self.layers)
+    def _prompt_inputs(self, encoded: Tensors, prompts: Prompts) -> Tensors:
+        keys = encoded[self.keys]
+        maps = {self.marks: marks(prompts), self.likeness: likeness(keys, prompts)}
+        return encoded | {
+            index: planes.to(keys.dtype).contiguous(memory_format=torch.channels_last)
+            for index, planes in maps.items()
+        }
 
-        top = self._add(s32, 64, 1, relu=False)
-        top = self._add(s16, 64, 1, addend=top)
-        self.semantic = self._add(self._add(top, 64, 5, relu=False, groups=64), 64, 1)
-        top = self._add(s8, 32, 1, addend=self._add(self.semantic, 32, 1, relu=False))
-        mid = self._add(top, 32, 3)
-        coarse = self._add(self.semantic, EMBEDDING, 1, relu=False)
-        self.embedding = self._add(mid, EMBEDDING, 1, relu=False, addend=coarse)
-        top = self._add(s4, 16, 1, addend=self._add(mid, 16, 1, relu=False))
-        top = self._add(top, 16, 3)
-        top = self._add(s2, 8, 1, addend=self._add(top, 8, 1, relu=False))
-        # Four logits for each cell of stride 2, one for each of its pixels.
-        self.logits = self._add(self._add(top, 8, 3), 4, 3, relu=False)
-        self.layers[-1].bias.data.fill_(-2.5)
-        self.registered = nn.ModuleList(self.layers)
+    def encode(self, pictures: Tensor) -> Tensors:
+        """Every tensor that depends on the pictures (in 0–1) alone."""
+        dtype = self.kernels[self.contours][0].dtype
+        return self.run(self._picture_input(pictures, dtype), range(self.marks))
 
-    def _push(self, layer: Layer) -> int:
-        self.layers.append(layer)
-        return len(self.layers)
+    def decode(self, encoded: Tensors, prompts: Prompts) -> Tensors:
+        """Every tensor."""
+        return self.run(self._prompt_inputs(encoded, prompts), range(self.marks, self.mask + 1))
 
-    def _add(
-        self,
-        source: int,
-        channels: int,
-        size: int,
-        relu: bool = True,
-        addend: int | None = None,
-        groups: int = 1,
-    ) -> int:
-        conv = nn.Conv2d(len(self.layers[source - 1].bias), channels, size, groups=groups)
-        nn.init.kaiming_normal_(conv.weight)
-        return self._push(Layer(conv, Wiring(source, relu, addend), None))
-
-    def _add_backbone(self, pretrained: bool) -> list[int]:
-        """Copies the backbone up to its second block of stride 32; gives each stride's output."""
-        net = timm.create_model(BACKBONE, pretrained=pretrained)
-        stages = net.get_submodule("blocks").children()
-        blocks = [list(stage.children()) for stage in stages][:4]
-        top, taps = 0, []
-        for stage in [[nn.Sequential(net.conv_stem, net.bn1)], *blocks[:3], blocks[3][:2]]:
-            for block in stage:
-                convs = [m for m in block.modules() if isinstance(m, nn.Conv2d)]
-                norms = [m for m in block.modules() if isinstance(m, nn.BatchNorm2d)]
-                skip = top if getattr(block, "has_skip", False) else None
-                for conv, norm in zip(convs, norms, strict=True):
-                    addend = skip if conv is convs[-1] else None
-                    wiring = Wiring(top, isinstance(norm.act, nn.ReLU), addend)
-                    top = self._push(Layer(conv, wiring, norm))
-            taps.append(top)
-        return taps
-
-    @torch.no_grad()
-    def even_out_decoder(self, pictures: Tensor) -> None:
-        """Sets the untrained decoder's gains so that every layer's output is of order 1."""
-        for layer in self.layers[self.backbone_depth :]:
-            source = self(pictures)[layer.wiring.source]
-            layer.gain.fill_(0.6 / F.conv2d(source, layer.weight, groups=layer.groups).std())
-
-    def forward(self, pictures: Tensor) -> list[Tensor]:
-        """Every layer's output, for pictures in 0–1."""
-        tensors = [((pictures - MEAN) / STD).contiguous(memory_format=torch.channels_last)]
-        for layer in self.layers:
-            tensors.append(layer(tensors))
-        return tensors
-
-    def contour_logits(self, tensors: list[Tensor]) -> Tensor:
-        rows, columns = tensors[0].shape[2:]
-        return F.pixel_shuffle(tensors[self.logits], 2)[:, 0, :rows, :columns]
+    def initialise(self, pictures: Tensor, prompts: Prompts) -> None:
+        """Scales the untrained layers to a sample of their inputs."""
+        encoded = self.even_out(self._picture_input(pictures, torch.float32), range(self.marks))
+        self.even_out(self._prompt_inputs(encoded, prompts), range(self.marks, self.mask + 1))
+        for output in (self.contours, self.mask, self.relatives):
+            self.layers[output].bias.data -= 2

@@ -1,121 +1,107 @@
-"""Trains the contour network on the training split. Resumes from its checkpoint."""
+"""Trains the network. It resumes from its checkpoint."""
 
-import argparse
-import math
-import random
 import time
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
+import crops
 import torch
-from augment import Crop, artwork, photograph
-from bsds import training_split
-from losses import contour_loss, distillation_loss, embedding_loss
-from network import Network
-from teacher import COMPONENTS
+from atlas import Atlas
+from capture import as_captured
+from distil import Teacher
+from optimiser import Optimiser
+from pictures import DEVICE, save_whole
+from student import LOSS_WEIGHTS, Student
 from torch import Tensor, nn
 
-BATCH = 3
-ARTWORK_SHARE = 0.04
-LOSS_WEIGHTS = torch.tensor([1.0, 0.2, 0.08])
-SAVE_EVERY = 250
+WARM_UP_STEPS = 150
+# The rate falls to 0 over this last share of the steps.
+DECAY_SHARE = 0.7
+SAVE_EVERY = 500
+SAMPLE = 64
+HELD_OUT_BATCHES = 6
+
+Figures = dict[str, Tensor]
 
 
-class Student(nn.Module):
-    """The network, with the heads that only training needs."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.network = Network()
-        self.to_teacher = nn.Conv2d(64, COMPONENTS, 1)
-        self.line = nn.Parameter(torch.tensor([1.0, 0.5]))
-
-    def forward(self, crops: list[Crop]) -> Tensor:
-        """The contour, embedding and distillation losses."""
-        net = self.network
-        tensors = net(torch.stack([crop.picture for crop in crops]))
-        outputs = zip(
-            crops,
-            net.contour_logits(tensors),
-            tensors[net.embedding],
-            self.to_teacher(tensors[net.semantic]),
-            strict=True,
-        )
-        losses = [
-            torch.stack(
-                [
-                    contour_loss(logits, crop.labels),
-                    embedding_loss(embedding, crop.labels, self.line),
-                    distillation_loss(mimic, mimic if crop.teacher is None else crop.teacher),
-                ]
-            )
-            for crop, logits, embedding, mimic in outputs
-        ]
-        return torch.stack(losses).mean(0)
+def batch_of(atlas: Atlas, count: int) -> crops.Crops:
+    clean = crops.draw(atlas, count)
+    return replace(clean, pictures=as_captured(clean.pictures))
 
 
-def optimiser_for(student: Student) -> torch.optim.Optimizer:
-    """Adam. A backbone kernel's step is in proportion to its size, as no batch norm evens it."""
-    net = student.network
-    net.layers[0].requires_grad_(False)
-    backbone = net.layers[1 : net.backbone_depth]
-    pretrained = {id(p) for layer in backbone for p in layer.parameters()}
-    fresh = [p for p in student.parameters() if p.requires_grad and id(p) not in pretrained]
-    groups = [
-        {"params": fresh, "lr": 3e-3, "weight_decay": 0.02},
-        {"params": [layer.bias for layer in backbone], "lr": 1.2e-3},
-        *({"params": [layer.weight], "lr": 4e-3 * layer.weight.std().item()} for layer in backbone),
-    ]
-    return torch.optim.AdamW(groups, betas=(0.9, 0.99), weight_decay=0, fused=True)
+def recorded(step: Callable[[], Figures]) -> Callable[[], Figures]:
+    """A step is thousands of small kernels, which a GPU runs much sooner from a recording."""
+    if DEVICE.type != "cuda":
+        return step
+    with torch.cuda.stream(stream := torch.cuda.Stream()):
+        stream.wait_stream(torch.cuda.default_stream())
+        step()
+        step()
+    torch.cuda.synchronize()
+    with torch.cuda.graph(graph := torch.cuda.CUDAGraph(), stream=stream):
+        figures = step()
+
+    def replay() -> Figures:
+        graph.replay()
+        return figures
+
+    return replay
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("bsds", type=Path)
-    parser.add_argument("--runs", type=Path, default=Path("runs"))
-    parser.add_argument("--steps", type=int, default=22_000)
-    parser.add_argument("--seed", type=int, default=0)
-    args = parser.parse_args()
-
-    torch.manual_seed(args.seed)
-    torch.set_flush_denormal(True)
-    examples = training_split(args.bsds)
-    teacher = torch.load(args.runs / "teacher.pt")
-    student = Student()
-    student.network.even_out_decoder(torch.stack([e.picture[:, :321, :321] for e in examples[:6]]))
-    optimiser = optimiser_for(student)
-    peaks = [group["lr"] for group in optimiser.param_groups]
-    checkpoint, first = args.runs / "checkpoint.pt", 0
-    if checkpoint.exists():
-        saved = torch.load(checkpoint)
-        student.load_state_dict(saved["student"])
-        optimiser.load_state_dict(saved["optimiser"])
-        first = saved["step"]
-
-    total, started = torch.zeros(3), time.time()
-    for step in range(first, args.steps):
-        random.seed(args.seed * args.steps + step)
-        torch.manual_seed(random.getrandbits(32))
-        rate = min(1, (step + 1) / 200) * (1 + math.cos(math.pi * step / args.steps)) / 2
-        for group, peak in zip(optimiser.param_groups, peaks, strict=True):
-            group["lr"] = peak * rate
-        crops = [
-            artwork() if random.random() < ARTWORK_SHARE else photograph(e, teacher[e.name])
-            for e in random.sample(examples, BATCH)
-        ]
-        losses = student(crops)
-        optimiser.zero_grad()
-        (losses @ LOSS_WEIGHTS).backward()
-        nn.utils.clip_grad_norm_(student.parameters(), 2.0, foreach=True)
-        optimiser.step()
-        total += losses.detach()
-        if (step + 1) % SAVE_EVERY == 0 or step + 1 == args.steps:
-            state = {"student": student.state_dict(), "optimiser": optimiser.state_dict()}
-            partial = checkpoint.with_suffix(".partial")
-            torch.save({**state, "step": step + 1}, partial)
-            partial.replace(checkpoint)
-            print(step + 1, total / SAVE_EVERY, f"{time.time() - started:.0f} s", flush=True)
-            total.zero_()
+def described(figures: list[Figures]) -> str:
+    means = {name: torch.stack([some[name] for some in figures]).mean() for name in figures[0]}
+    return ", ".join(f"{name} {mean:.3f}" for name, mean in means.items())
 
 
-if __name__ == "__main__":
-    main()
+class Trainer:
+    def __init__(self, atlas: Atlas, batch: int, checkpoint: Path) -> None:
+        torch.manual_seed(0)
+        torch.set_flush_denormal(True)
+        torch.backends.cudnn.benchmark = True
+        self.atlas, self.batch, self.checkpoint = atlas, batch, checkpoint
+        self.student = Student(batch_of(atlas, SAMPLE), Teacher())
+        self.optimiser = Optimiser(list(self.student.network.layers.values()), self.student.heads())
+        self.parts: dict[str, nn.Module | torch.optim.Optimizer] = {
+            "student": self.student,
+            "muon": self.optimiser,
+            "adam": self.optimiser.adam,
+        }
+        self.done = 0
+        if checkpoint.exists():
+            saved = torch.load(checkpoint, DEVICE)
+            self.done = saved["step"]
+            for name, part in self.parts.items():
+                part.load_state_dict(saved[name])
+            torch.manual_seed(self.done)
+
+    def step(self) -> Figures:
+        self.student.zero_grad()
+        figures = self.student(batch_of(self.atlas, self.batch))
+        losses = [weight * figures[name] for name, weight in LOSS_WEIGHTS.items()]
+        torch.stack(losses).sum().backward()
+        nn.utils.clip_grad_norm_(self.student.parameters(), 1.0)
+        self.optimiser.step()
+        return {name: value.detach() for name, value in figures.items()}
+
+    def save(self) -> None:
+        state = {name: part.state_dict() for name, part in self.parts.items()}
+        save_whole(self.checkpoint, partial(torch.save, {**state, "step": self.done}))
+
+    def train(self, steps: int, held_out: Atlas) -> None:
+        """Goes on until `steps` are done. It also reports on the photographs held out."""
+        unseen = [batch_of(held_out, self.batch) for _ in range(HELD_OUT_BATCHES)]
+        step, started, figures = recorded(self.step), time.monotonic(), []
+        while self.done < steps:
+            self.done += 1
+            rate = min(1, self.done / WARM_UP_STEPS, (1 - self.done / steps) / DECAY_SHARE)
+            self.optimiser.rate.fill_(rate)
+            figures.append({name: value.clone() for name, value in step().items()})
+            if self.done % SAVE_EVERY == 0 or self.done == steps:
+                seconds = time.monotonic() - started
+                print(f"step {self.done}, {seconds:.0f} s:", described(figures))
+                with torch.no_grad():
+                    print("  held out:", described(list(map(self.student, unseen))), flush=True)
+                self.save()
+                figures = []

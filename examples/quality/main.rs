@@ -8,7 +8,7 @@ mod split;
 use std::path::PathBuf;
 
 use clap::{Parser, Subcommand};
-use cmmh::Options;
+use cmmh::{Model, Options};
 use serde_json::{Map, Value};
 use split::{Part, Row, Split};
 
@@ -22,6 +22,9 @@ struct Arguments {
     /// The pictures to use.
     #[arg(long, global = true, value_enum, default_value = "test")]
     on: Part,
+    /// A weights file to score in place of the built-in one.
+    #[arg(long, global = true)]
+    weights: Option<PathBuf>,
     #[command(subcommand)]
     command: Command,
 }
@@ -38,24 +41,25 @@ enum Command {
         #[arg(long)]
         hypotheses: bool,
     },
-    /// Fails if a preset is worse than it has been.
-    Check,
+    /// Fails if a preset is worse than it has been, on BSDS300 or on the folder of nuclei.
+    Check { nuclei: PathBuf },
     /// Scores `default` against its own hypotheses, plain merging, and itself less each part.
     Ablation,
     /// Scores `default` on the pictures as they are, and enlarged six times.
     Enlarged,
+    /// Scores `default` on the pictures darkened, and washed out.
+    Dimmed,
+    /// Gives the object F1 of each combination of options on a folder in which each `NAME.png` has a
+    /// `NAME.labels.png`.
+    Count {
+        folder: PathBuf,
+        #[arg(default_value = "")]
+        grid: String,
+    },
     /// Redraws the paper's Figure 3 as SVG.
     Figure { out: PathBuf },
     /// Writes contour maps, for `model/boundary_f.py`.
     Contours {
-        out: PathBuf,
-        #[arg(default_value = "")]
-        options: String,
-    },
-    /// Prints the names of the learned cost's features, for `model/export.py`.
-    Features,
-    /// Writes segments and their features, for `model/fit_cost.py`.
-    Segments {
         out: PathBuf,
         #[arg(default_value = "")]
         options: String,
@@ -86,8 +90,12 @@ fn options(text: &str) -> Outcome<Options> {
 }
 
 fn main() -> Outcome<()> {
-    let Arguments { bsds, on, command } = Arguments::parse();
-    let mut split = Split::open(&bsds, on)?;
+    let Arguments { bsds, on, weights, command } = Arguments::parse();
+    let model = match weights {
+        Some(file) => Model::from_bytes(&std::fs::read(file)?)?.into(),
+        None => Model::built_in().ok_or("this build has no weights")?,
+    };
+    let mut split = Split::open(&bsds, on, &model)?;
     match command {
         Command::Sweep { grids, borders, hypotheses } => {
             println!("{} | options", Row::HEADER);
@@ -105,19 +113,25 @@ fn main() -> Outcome<()> {
             }
             Ok(())
         }
-        Command::Features => {
-            cmmh::stages::Features::names().for_each(|name| println!("{name}"));
-            Ok(())
+        Command::Check { nuclei } => {
+            report::check(&mut split, &mut Split::labelled(&nuclei, &model)?)
         }
-        Command::Check => report::check(&mut split),
-        Command::Ablation => report::ablation(&bsds, &mut split),
+        Command::Dimmed => report::dimmed(&mut split).map(drop),
+        Command::Count { folder, grid: text } => {
+            let mut split = Split::labelled(&folder, &model)?;
+            grid(&text)?.iter().try_for_each(|(label, options)| {
+                let (f1, undivided) = split.count(options)?;
+                println!("F1 {f1:.3}, and {undivided} pictures of one segment |{label}");
+                Ok(())
+            })
+        }
+        Command::Ablation => {
+            report::ablation(&mut Split::open(&bsds, Part::Train, &model)?, &mut split)
+        }
         Command::Enlarged => report::enlarged(&mut split),
         Command::Figure { out } => figure::draw(&mut split, &out),
         Command::Contours { out, options: text } => {
             dump::contours(&mut split, &options(&text)?, &out)
-        }
-        Command::Segments { out, options: text } => {
-            dump::segments(&mut split, &options(&text)?, &out)
         }
     }
 }

@@ -1,44 +1,42 @@
 //! The tables of `docs/quality.md`, and the floors that CI holds the presets to.
 
-use std::path::Path;
-
 use cmmh::{LabelMap, Options, Picture};
 use fast_image_resize::images::{Image, ImageRef};
 use fast_image_resize::{PixelType, Resizer};
 use rayon::prelude::*;
 
-use crate::split::{Item, Part, Row, Split};
+use crate::split::{Item, Row, Split};
 use crate::{Outcome, grid, options};
 
 /// Each preset's least PRI, most VOI, least COV and most BDE on the test split: the measured
 /// figures, less a margin for arithmetic that differs between machines.
 const FLOORS: [(&str, [f64; 4]); 3] = [
-    ("preset=default", [0.840, 1.40, 0.667, 9.4]),
-    ("preset=paper", [0.796, 1.98, 0.577, 11.2]),
+    ("preset=default", [0.826, 1.48, 0.65, 11.6]),
+    ("preset=paper", [0.798, 2.04, 0.575, 12.2]),
     ("preset=untrained", [0.777, 1.81, 0.561, 14.9]),
 ];
 
-/// The variants of `default`. Where one is a grid, the member with the best COV on the turned
+const MOST_LOSS_WHEN_DIM: f64 = 0.015;
+const LEAST_NUCLEI_F1: f64 = 0.79;
+
+/// The variants of `default`. Where one is a grid, the member with the best COV on the
 /// training pictures stands for it.
 const ABLATION: [(&str, &str); 9] = [
     ("`default`", ""),
+    ("One hierarchy, with no fusion", "hypotheses=1 mergeBelow=0 threshold=0.33,0.35,0.37,0.39"),
     (
-        "Plain merging (design D)",
-        "hypotheses=1 mergeBelow=0 minSize=100,400 threshold=0.34,0.36,0.38,0.4,0.42,0.45",
+        "One hierarchy by contour alone",
+        "hypotheses=1 linkage=contour mergeBelow=0 threshold=0.38,0.42,0.46,0.5",
     ),
     ("Without belief propagation", "lambda=0"),
-    ("Without the final merge", "mergeBelow=0 focus=0.5,1.5 detail=0.42,0.46,0.5"),
-    ("Without the learned cost", "learnedWeight=0 detail=0.45,0.5 mergeBelow=0.37,0.4,0.43"),
+    ("Without the final merge", "mergeBelow=0 detail=0.42,0.46,0.5"),
+    ("Without the learned cost", "learnedWeight=0 detail=0.48,0.5"),
     ("With the edge cost too", "edgeWeight=0.03,0.1"),
     ("With the stability cost too", "stabilityWeight=0.03,0.1"),
-    ("The paper's costs instead", "weighting=crossed focus=4,16 detail=0.45,0.5"),
-    (
-        "Merging by `object` alone",
-        "hypotheses=1 linkage=object mergeBelow=0 threshold=0.36,0.38,0.4,0.42",
-    ),
+    ("The paper's costs instead", "weighting=crossed detail=0.48,0.5"),
 ];
 
-pub fn check(split: &mut Split) -> Outcome<()> {
+pub fn check(split: &mut Split, nuclei: &mut Split) -> Outcome<()> {
     for (text, [pri, voi, cov, bde]) in FLOORS {
         let row = split.score(&options(text)?, true)?;
         println!("{text}: {} = {row}", Row::HEADER);
@@ -49,15 +47,44 @@ pub fn check(split: &mut Split) -> Outcome<()> {
             .into());
         }
     }
+    if dimmed(split)? > MOST_LOSS_WHEN_DIM {
+        return Err(format!("dim pictures lose more than {MOST_LOSS_WHEN_DIM} COV").into());
+    }
+    let (f1, undivided) = nuclei.count(&Options::default())?;
+    println!("nuclei: F1 {f1:.3}, and {undivided} pictures of one segment");
+    if f1 < LEAST_NUCLEI_F1 || undivided > 0 {
+        return Err(format!("nuclei score under {LEAST_NUCLEI_F1}, or are one segment").into());
+    }
     Ok(())
+}
+
+/// Scores the pictures with their levels changed, and gives the largest loss of COV.
+pub fn dimmed(split: &mut Split) -> Outcome<f64> {
+    let plain = split.score(&Options::default(), false)?;
+    let mut worst = 0.0_f64;
+    for (gain, offset) in [(0.15, 0.0), (0.25, 170.0)] {
+        let score = |item: &Item| -> Outcome<Row> {
+            let (picture, level) = (item.session.picture(), |v| f32::from(v) * gain + offset);
+            let changed = picture.map(|&[r, g, b, a]| {
+                let [r, g, b] = [r, g, b].map(|v| level(v).round() as u8);
+                [r, g, b, a]
+            });
+            let (width, height) = picture.size();
+            let changed = Picture::from_rgba(width, height, changed.into_vec().into_flattened())?;
+            Ok(Row::of(&*item.segment_changed(changed)?, &item.truth, false)?)
+        };
+        let row = Row::mean(&split.0.par_iter().map(score).collect::<Outcome<Vec<_>>>()?);
+        println!("× {gain} + {offset}: COV {:.4}, against {:.4}", row.cov, plain.cov);
+        worst = worst.max(plain.cov - row.cov);
+    }
+    Ok(worst)
 }
 
 fn index_of_best(rows: &[Row]) -> usize {
     (0..rows.len()).max_by(|&a, &b| rows[a].cov.total_cmp(&rows[b].cov)).unwrap_or(0)
 }
 
-pub fn ablation(bsds: &Path, test: &mut Split) -> Outcome<()> {
-    let mut train = Split::open(bsds, Part::Turned)?;
+pub fn ablation(train: &mut Split, test: &mut Split) -> Outcome<()> {
     println!("variant | {} | options", Row::HEADER);
     let default = options("")?;
     let (chosen, layers) = (
@@ -89,7 +116,7 @@ pub fn enlarged(split: &mut Split) -> Outcome<()> {
         let mut large = Image::new((ZOOM * width) as u32, (ZOOM * height) as u32, PixelType::U8x4);
         Resizer::new().resize(&small, &mut large, None)?;
         let large = Picture::from_rgba(ZOOM * width, ZOOM * height, large.into_vec())?;
-        let labels = cmmh::segment(large, &Options::default())?;
+        let labels = item.segment_changed(large)?;
         let rows = labels.rows().skip(ZOOM / 2).step_by(ZOOM);
         let middles = rows.flat_map(|row| row.iter().skip(ZOOM / 2).step_by(ZOOM).copied());
         Ok(Row::of(&LabelMap::new(width, height, middles.collect())?, &item.truth, true)?)

@@ -1,13 +1,13 @@
-//! A split of BSDS300, open for scoring under many options.
+//! Labelled pictures, such as a split of BSDS300, open for scoring under many options.
 
 use std::fmt;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use clap::ValueEnum;
-use cmmh::raster::Plane;
 use cmmh::stages::Run;
 use cmmh::truth::LabelFolder;
-use cmmh::{LabelMap, Options, Picture, Progress, Session, Truth};
+use cmmh::{LabelMap, Model, Options, Picture, Progress, Session, Truth};
 use rayon::prelude::*;
 
 use crate::Outcome;
@@ -16,10 +16,6 @@ use crate::Outcome;
 pub enum Part {
     /// The 200 training pictures.
     Train,
-    /// The training pictures upside down, which the contour network never saw.
-    Turned,
-    /// The training pictures turned left and right, and mirrored upside down: 600 more.
-    TurnedMore,
     /// The 100 test pictures.
     Test,
     /// All 300.
@@ -30,6 +26,20 @@ pub struct Item {
     pub name: String,
     pub session: Session,
     pub truth: Truth,
+    model: Arc<Model>,
+}
+
+fn session_of(picture: Picture, model: &Arc<Model>) -> Session {
+    let mut session = Session::new(picture);
+    session.set_model(model.clone());
+    session
+}
+
+impl Item {
+    /// What `default` gives for a changed copy of the picture.
+    pub fn segment_changed(&self, changed: Picture) -> cmmh::Result<Arc<LabelMap>> {
+        session_of(changed, &self.model).run(&Options::default(), Progress::default()).labels()
+    }
 }
 
 pub struct Split(pub Vec<Item>);
@@ -78,57 +88,41 @@ impl fmt::Display for Row {
     }
 }
 
-/// Mirrors across and down as asked, and then swaps rows with columns if asked.
-fn turned<T: Copy>(plane: &Plane<T>, [across, down, swap]: [bool; 3]) -> (usize, usize, Vec<T>) {
-    let (width, height) = plane.size();
-    let at = |x: usize, y: usize| {
-        plane.row(if down { height - 1 - y } else { y })[if across { width - 1 - x } else { x }]
-    };
-    let values = (0..plane.len())
-        .map(|i| if swap { at(i / height, i % height) } else { at(i % width, i / width) });
-    if swap { (height, width, values.collect()) } else { (width, height, values.collect()) }
+fn files_in(folder: &Path) -> Outcome<Vec<PathBuf>> {
+    std::fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect()
 }
 
 impl Split {
-    pub fn open(bsds: &Path, part: Part) -> Outcome<Self> {
-        let (folders, turns): (&[&str], &[[bool; 3]]) = match part {
-            Part::Train => (&["train"], &[[false; 3]]),
-            Part::Turned => (&["train"], &[[true, true, false]]),
-            Part::TurnedMore => {
-                (&["train"], &[[true, false, true], [false, true, true], [false, true, false]])
-            }
-            Part::Test => (&["test"], &[[false; 3]]),
-            Part::All => (&["train", "test"], &[[false; 3]]),
+    pub fn open(bsds: &Path, part: Part, model: &Arc<Model>) -> Outcome<Self> {
+        let [train, test] = ["train", "test"].map(|name| files_in(&bsds.join("images").join(name)));
+        let paths = match part {
+            Part::Train => train?,
+            Part::Test => test?,
+            Part::All => [train?, test?].concat(),
         };
-        let mut paths: Vec<PathBuf> = vec![];
-        for folder in folders {
-            for entry in std::fs::read_dir(bsds.join("images").join(folder))? {
-                paths.push(entry?.path());
-            }
-        }
+        Self::of(paths, &bsds.join("labels"), model)
+    }
+
+    /// A folder in which each `NAME.png` has a `NAME.labels.png`.
+    pub fn labelled(folder: &Path, model: &Arc<Model>) -> Outcome<Self> {
+        let mut paths = files_in(folder)?;
+        paths.retain(|path| path.with_extension("labels.png").exists());
+        Self::of(paths, folder, model)
+    }
+
+    fn of(mut paths: Vec<PathBuf>, labels: &Path, model: &Arc<Model>) -> Outcome<Self> {
         paths.sort();
-        let labels = LabelFolder::open(bsds.join("labels"), &paths)?;
-        let open = |(path, &turn): (&PathBuf, &[bool; 3])| -> Outcome<Item> {
+        let labels = LabelFolder::open(labels, &paths)?;
+        let open = |path: &PathBuf| -> Outcome<Item> {
             let picture = Picture::decode(&std::fs::read(path)?)?;
-            let human = |map: LabelMap| {
-                let (width, height, labels) = turned(&map, turn);
-                LabelMap::new(width, height, labels)
-            };
-            let humans: Vec<_> = labels
-                .truth(path, picture.size())?
-                .humans()
-                .map(human)
-                .collect::<Result<_, _>>()?;
-            let (width, height, pixels) = turned(&picture, turn);
             Ok(Item {
                 name: path.file_stem().unwrap_or_default().to_string_lossy().into(),
-                session: Session::new(Picture::from_rgba(width, height, pixels.into_flattened())?),
-                truth: Truth::new(&humans)?,
+                truth: labels.truth(path, picture.size())?,
+                session: session_of(picture, model),
+                model: model.clone(),
             })
         };
-        let all: Vec<_> =
-            paths.iter().flat_map(|path| turns.iter().map(move |turn| (path, turn))).collect();
-        Ok(Self(all.into_par_iter().map(open).collect::<Outcome<_>>()?))
+        Ok(Self(paths.par_iter().map(open).collect::<Outcome<_>>()?))
     }
 
     /// Does something with each picture under the given options.
@@ -147,6 +141,16 @@ impl Split {
         Ok(Row::mean(
             &self.each(options, |mut run, truth| Row::of(&*run.labels()?, truth, borders))?,
         ))
+    }
+
+    /// The mean object F1, and how many pictures are one segment.
+    pub fn count(&mut self, options: &Options) -> Outcome<(f64, usize)> {
+        let each = self.each(options, |mut run, truth| {
+            let labels = run.labels()?;
+            Ok((truth.object_f1(&labels)?, labels.count() == 1))
+        })?;
+        let f1 = cmmh::metrics::mean(each.iter().map(|picture| picture.0));
+        Ok((f1, each.iter().filter(|picture| picture.1).count()))
     }
 
     /// The mean scores of each hypothesis.

@@ -17,7 +17,7 @@ use crate::regions::Embedding;
 choices! {
     /// Where the contour map comes from.
     Detector {
-        /// A small neural network, trained on BSDS300.
+        /// A small neural network.
         Learned = "learned",
         /// The gradient of colour and texture at several scales. It uses no trained data.
         Gradient = "gradient",

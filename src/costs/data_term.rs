@@ -30,7 +30,7 @@ options! {
             => when |_, plan| plan.fuses || plan.merges_weak_borders;
         /// How firmly fusion is held near the hypothesis that `detail` points to. At 0 the costs
         /// alone decide.
-        focus "Focus": f64 = 1.5, linear(0, 50) => when |_, plan| plan.fuses;
+        focus "Focus": f64 = 20.0, linear(0, 50) => when |_, plan| plan.fuses;
         /// Whether the costs' weights come from their entropies or from the three options below.
         weighting "Weights": Weighting = Weighting::Manual => when |_, plan| plan.fuses;
         /// The edge cost's weight, when `weighting` is `manual`.

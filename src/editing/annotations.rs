@@ -5,6 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::mask::Mask;
+use super::objects::Click;
 use super::selection::Selection;
 use crate::error::{Result, bail};
 use crate::raster::{LabelMap, Plane};
@@ -55,12 +56,18 @@ impl Annotations {
         self.selection.corrects.filter(|&id| self.objects.iter().any(|object| object.id == id))
     }
 
-    /// Whether the last click, stroke or lasso has a larger choice.
+    /// The clicks of [`Tool::Object`](super::Tool::Object) that the selection follows, oldest first.
+    /// An edit with a tool that takes no objects forgets them, and they are not saved.
+    pub fn clicks(&self) -> &[Click] {
+        self.selection.clicks()
+    }
+
+    /// Whether the last gesture may have a larger choice.
     pub fn can_grow(&self) -> bool {
         self.selection.can_step(true)
     }
 
-    /// Whether it has a smaller one.
+    /// Whether it may have a smaller one.
     pub fn can_shrink(&self) -> bool {
         self.selection.can_step(false)
     }

@@ -5,11 +5,12 @@ use std::sync::{Arc, Weak};
 use rustc_hash::FxHashMap;
 
 use super::mask::{Mask, overlaps};
+use super::objects::Finder;
 use super::runs::LabelRuns;
-use crate::error::Result;
+use crate::error::{Result, bail};
 use crate::hypotheses::Volume;
 use crate::pipeline::Run;
-use crate::raster::{LabelMap, Plane};
+use crate::raster::{LabelMap, Plane, Rect};
 
 /// Keeps the [`Choices`] of the last result. Making them takes longer than segmenting a large
 /// picture, but then no selection touches the picture's pixels.
@@ -21,20 +22,28 @@ pub struct ChoicesCache {
 }
 
 impl ChoicesCache {
-    /// The choices of a run's result and hypotheses.
+    /// The choices of a run's result and hypotheses. Objects can be taken with them for as long as
+    /// the run's session lives.
     pub fn of(&mut self, run: &mut Run<'_>) -> Result<&Choices> {
-        let (labels, volume) = (run.labels()?, run.volume()?);
-        if let Some(known) = take_if_of(&mut self.choices, &labels) {
-            return Ok(&self.choices.insert(known).1);
-        }
-        // At the working size they are cheap, and depend on the option `snap` too.
-        let enlarged = volume.atoms.size() != labels.size();
-        let atoms = match take_if_of(&mut self.atoms, &volume).filter(|_| enlarged) {
-            Some(known) => known,
-            None => (Arc::downgrade(&volume), LabelRuns::new(&run.full_atoms()?)),
+        let (labels, volume, (picture, model)) = (run.labels()?, run.volume()?, run.sources());
+        let finder = self.choices.as_ref().and_then(|(_, choices)| choices.finder.clone());
+        let mut choices = match take_if_of(&mut self.choices, &labels) {
+            Some((_, known)) => known,
+            None => {
+                // At the working size they are cheap, and depend on the option `snap` too.
+                let enlarged = volume.atoms.size() != labels.size();
+                let atoms = match take_if_of(&mut self.atoms, &volume).filter(|_| enlarged) {
+                    Some(known) => known,
+                    None => (Arc::downgrade(&volume), LabelRuns::new(&run.full_atoms()?)),
+                };
+                let layers = Vec::from_iter(volume.layers.iter().map(|l| &l.segments.parts[..]));
+                Choices::new(&labels, &self.atoms.insert(atoms).1, &layers)
+            }
         };
-        let layers: Vec<_> = volume.layers.iter().map(|layer| &layer.segments.parts[..]).collect();
-        let choices = Choices::new(&labels, &self.atoms.insert(atoms).1, &layers);
+        choices.finder = model.map(|model| match finder {
+            Some(finder) if finder.is_of(&picture, &model) => finder,
+            _ => Finder::new(&picture, model, choices.pieces.mask(|_| true)).into(),
+        });
         Ok(&self.choices.insert((Arc::downgrade(&labels), choices)).1)
     }
 }
@@ -55,6 +64,8 @@ pub struct Choices {
     pub(super) result: Vec<u32>,
     /// Each piece's segment in each hypothesis.
     pub(super) layers: Vec<Vec<u32>>,
+    /// What takes objects, if the session has a model.
+    pub(super) finder: Option<Arc<Finder>>,
 }
 
 impl Choices {
@@ -86,12 +97,26 @@ impl Choices {
             areas,
             result: distinct.iter().map(|owner| owner.0).collect(),
             layers: layers.iter().map(of_atoms).collect(),
+            finder: None,
         }
     }
 
     /// The picture's width and height.
     pub fn size(&self) -> (usize, usize) {
         self.pieces.size
+    }
+
+    /// Does now what the first click on an object would have to. Call it while the user aims.
+    pub fn prepare(&self) -> Result<()> {
+        let whole = |finder: &Arc<Finder>| finder.search(false)?.view(Rect::whole(self.size()));
+        self.finder.as_ref().map(whole).transpose().map(drop)
+    }
+
+    pub(super) fn finder(&self) -> Result<&Finder> {
+        match &self.finder {
+            Some(finder) => Ok(finder),
+            None => bail!(Weights, "taking an object needs a model: give the session one"),
+        }
     }
 
     /// How many pixels of each piece a mask covers.

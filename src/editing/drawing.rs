@@ -2,6 +2,7 @@
 
 use super::mask::{Mask, Run};
 use crate::error::{Result, bail};
+use crate::raster::Rect;
 
 /// `[x, y]` in pixels. The pixel at column x and row y covers x to x + 1 and y to y + 1.
 pub type Point = [f64; 2];
@@ -35,12 +36,17 @@ fn crossing(a: Point, b: Point, y: f64) -> Option<f64> {
     ((a[1] <= y) != (b[1] <= y)).then(|| a[0] + (b[0] - a[0]) * (y - a[1]) / (b[1] - a[1]))
 }
 
-/// The pixel under each point that is in the picture.
-pub(super) fn dots(size: (usize, usize), points: &[Point]) -> Result<Mask> {
+/// The column and row under each point that is in the picture.
+pub(super) fn pixels_under(size: (usize, usize), points: &[Point]) -> Result<Vec<[u32; 2]>> {
     check(points)?;
     let inside = |&&[x, y]: &&Point| x.min(y) >= 0.0 && x < size.0 as f64 && y < size.1 as f64;
-    let pixel = |&[x, y]: &Point| Run { y: y as u32, start: x as u32, end: x as u32 + 1 };
-    Ok(Mask::from_unsorted(size, points.iter().filter(inside).map(pixel).collect()))
+    Ok(points.iter().filter(inside).map(|point| point.map(|at| at as u32)).collect())
+}
+
+/// Those pixels as a mask.
+pub(super) fn dots(size: (usize, usize), points: &[Point]) -> Result<Mask> {
+    let pixels = pixels_under(size, points)?.into_iter();
+    Ok(Mask::of_rects(size, pixels.map(|[x, y]| Rect { x, y, width: 1, height: 1 })))
 }
 
 /// The pixels within `radius` of the line through the points.

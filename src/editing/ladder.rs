@@ -7,7 +7,7 @@ use super::runs::LabelRuns;
 
 /// How much larger a rung is than the one below, at least. Hypotheses are many and often nearly
 /// alike, and a user wants to see a change with each step.
-const STEP: f64 = 1.15;
+pub(super) const STEP: f64 = 1.15;
 
 /// How much of a segment a lasso must hold. The slack forgives a hand that cuts a corner.
 const ENCLOSED: f64 = 0.7;

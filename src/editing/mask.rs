@@ -3,6 +3,7 @@
 use super::runs::LabelRuns;
 use crate::error::{Result, bail};
 use crate::raster::{Plane, Rect};
+use crate::regions::UnionFind;
 
 /// The pixels `start..end` of row `y`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -91,6 +92,14 @@ impl Mask {
         Self::from_runs(size, runs)
     }
 
+    /// The pixels of some rectangles within the picture.
+    pub(crate) fn of_rects(size: (usize, usize), rects: impl IntoIterator<Item = Rect>) -> Self {
+        let runs = |Rect { x, y, width, height }| {
+            (y..y + height).map(move |y| Run { y, start: x, end: x + width })
+        };
+        Self::from_unsorted(size, rects.into_iter().flat_map(runs).collect())
+    }
+
     pub(crate) fn paint(&self, plane: &mut Plane<u32>, value: u32) {
         let width = plane.width();
         for run in &self.runs {
@@ -121,6 +130,25 @@ impl Mask {
         let left = self.runs.iter().fold(first.start, |left, run| left.min(run.start));
         let right = self.runs.iter().fold(first.end, |right, run| right.max(run.end));
         Rect { x: left, y: first.y, width: right - left, height: last.y + 1 - first.y }
+    }
+
+    /// Whether it holds the pixel at column `x` and row `y`.
+    pub fn holds(&self, x: u32, y: u32) -> bool {
+        self.row(y).iter().any(|run| (run.start..run.end).contains(&x))
+    }
+
+    /// Its 4-connected pieces.
+    pub(crate) fn pieces(&self) -> Vec<Self> {
+        let mut sets = UnionFind::new(self.runs.len());
+        overlaps(&self.runs, &self.runs, 1, |i, j| sets.union(i as u32, j as u32));
+        let (runs, labels) = (self.runs.clone(), sets.partition().parts);
+        let pieces = LabelRuns { size: self.size(), runs, labels }.masks();
+        pieces.into_iter().map(|(_, piece)| piece).collect()
+    }
+
+    /// The union of some masks of a picture of the given size.
+    pub(crate) fn of_masks<'a>(size: (usize, usize), all: impl Iterator<Item = &'a Self>) -> Self {
+        Self::from_unsorted(size, all.flat_map(Self::runs).copied().collect())
     }
 
     pub(crate) fn runs(&self) -> &[Run] {

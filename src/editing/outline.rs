@@ -1,8 +1,6 @@
 //! Masks as polygons along the edges of their pixels.
 
-use super::mask::{Mask, Run, overlaps};
-use super::runs::LabelRuns;
-use crate::regions::UnionFind;
+use super::mask::{Mask, Run};
 
 /// The corners `[x, y]` of a closed line. The first is not repeated at the end.
 pub type Ring = Vec<[u32; 2]>;
@@ -16,7 +14,7 @@ pub type Polygon = Vec<Ring>;
 impl Mask {
     /// Its exact outline.
     pub fn polygons(&self) -> Vec<Polygon> {
-        self.pieces().iter().map(|(_, piece)| trace(piece.runs())).collect()
+        self.pieces().iter().map(|piece| trace(piece.runs())).collect()
     }
 
     /// Its outline as SVG path data, which either fill rule draws with the right holes.
@@ -29,14 +27,6 @@ impl Mask {
     pub fn paths(&self) -> [String; 2] {
         let (polygons, (width, height)) = (self.polygons(), self.size());
         [0, width.max(height) as u32 / 1000].map(|tolerance| path(&polygons, tolerance))
-    }
-
-    fn pieces(&self) -> Vec<(u32, Mask)> {
-        let runs = self.runs();
-        let mut sets = UnionFind::new(runs.len());
-        overlaps(runs, runs, 1, |above, below| sets.union(above as u32, below as u32));
-        let labels = sets.partition().parts;
-        LabelRuns { size: self.size(), runs: runs.to_vec(), labels }.masks()
     }
 }
 

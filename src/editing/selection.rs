@@ -1,6 +1,6 @@
 //! The selected pixels of one picture, and how they came to be selected.
 
-use std::sync::{Arc, Weak};
+use std::sync::Arc;
 
 use serde::Deserialize;
 
@@ -8,6 +8,8 @@ use super::choices::Choices;
 use super::drawing::{self, Point};
 use super::ladder::Ladder;
 use super::mask::Mask;
+use super::objects::{Click, Dialogue, Prompt};
+use super::pick::{Meanings, Pick};
 use crate::error::Result;
 
 /// What an edit does to the selection.
@@ -23,7 +25,7 @@ pub enum Mode {
     Subtract,
 }
 
-/// A way of pointing at segments.
+/// A way of pointing at segments or objects.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(rename_all = "lowercase")]
@@ -35,22 +37,28 @@ pub enum Tool {
     Stroke,
     /// Takes the segments that lie within the loop of the points.
     Lasso,
+    /// Takes the whole object under the points, or corrects the selection there. Each point is a
+    /// positive click, or in [`Mode::Subtract`] a negative one.
+    Object,
+    /// Takes the object in the box of which the two points are opposite corners.
+    Box,
+    /// Takes the object within the loop of the points.
+    Loop,
 }
 
-/// The last gesture, which can still be moved up and down its ladder.
-#[derive(Clone)]
-struct Pick {
-    before: Arc<Mask>,
-    mode: Mode,
-    /// The workspace keeps only the last few alive: a ladder is far larger than a mask.
-    ladder: Weak<Ladder>,
-    rung: u32,
+impl Tool {
+    /// Whether the network answers it. The other tools take segments.
+    pub fn takes_objects(self) -> bool {
+        matches!(self, Self::Object | Self::Box | Self::Loop)
+    }
 }
 
 #[derive(Clone)]
 pub(super) struct Selection {
     pub mask: Arc<Mask>,
     pick: Option<Pick>,
+    /// The prompts that it answers. Any other edit makes them part of the mask, and forgets them.
+    dialogue: Dialogue,
     /// Where the user has clicked or stroked to add.
     wanted: Arc<Mask>,
     /// Where the user has clicked or stroked to subtract.
@@ -64,12 +72,12 @@ pub(super) struct Selection {
 /// Two selections are equal if a user could not tell them apart.
 impl PartialEq for Selection {
     fn eq(&self, other: &Self) -> bool {
-        (&self.mask, self.corrects) == (&other.mask, other.corrects)
+        (&self.mask, self.clicks(), self.corrects) == (&other.mask, other.clicks(), other.corrects)
     }
 }
 
 impl Mode {
-    fn apply(self, before: &Mask, region: Mask) -> Arc<Mask> {
+    pub(super) fn apply(self, before: &Mask, region: Mask) -> Arc<Mask> {
         Arc::new(match self {
             Self::Replace => region,
             Self::Add => before.union(&region),
@@ -81,8 +89,13 @@ impl Mode {
 impl Selection {
     pub fn of(mask: Mask) -> Self {
         let nowhere = Arc::new(Mask::empty(mask.size()));
-        let (wanted, unwanted) = (nowhere.clone(), nowhere);
-        Self { mask: mask.into(), pick: None, wanted, unwanted, corrects: None, is_local: false }
+        let (wanted, unwanted, mask) = (nowhere.clone(), nowhere, Arc::new(mask));
+        let dialogue = Dialogue::about(mask.clone());
+        Self { mask, pick: None, dialogue, wanted, unwanted, corrects: None, is_local: false }
+    }
+
+    pub fn clicks(&self) -> &[Click] {
+        &self.dialogue.now.clicks
     }
 
     /// As the new shape of an object. An empty selection is the shape of none.
@@ -103,62 +116,101 @@ impl Selection {
         self.changed_to(mode.apply(&self.mask, region), None)
     }
 
-    /// With the segments that a gesture points at. The caller keeps the ladder alive.
+    /// What a gesture in the given mode starts from.
+    fn start(&self, mode: Mode) -> Self {
+        if mode == Mode::Replace { Self::of(Mask::empty(self.mask.size())) } else { self.clone() }
+    }
+
+    /// With the segments that a gesture points at. The caller keeps its meanings alive.
     pub fn picked(
         &self,
         choices: &Choices,
         tool: Tool,
         points: &[Point],
         mode: Mode,
-    ) -> Result<(Self, Arc<Ladder>)> {
-        let size = self.mask.size();
+    ) -> Result<(Self, Arc<Meanings>)> {
+        let (size, before) = (self.mask.size(), self.start(mode));
         let nothing = Mask::empty(size);
-        let before = if mode == Mode::Replace { Self::of(nothing.clone()) } else { self.clone() };
         let mark = match tool {
             Tool::Click => drawing::dots(size, points)?,
             Tool::Stroke => drawing::line(size, points, drawing::THINNEST)?,
-            Tool::Lasso => nothing.clone(),
+            _ => nothing.clone(),
         };
-        let ladder = Arc::new(match (tool, mode) {
+        let ladder = match (tool, mode) {
             // A click takes exactly the segment that hovering shows.
             (Tool::Click, _) => Ladder::touching(choices, &mark, &nothing),
             (Tool::Stroke, Mode::Subtract) => Ladder::touching(choices, &mark, &before.wanted),
             (Tool::Stroke, _) => Ladder::touching(choices, &mark, &before.unwanted),
-            (Tool::Lasso, _) => Ladder::within(choices, &drawing::enclosed(size, points)?),
-        });
+            _ => Ladder::within(choices, &drawing::enclosed(size, points)?),
+        };
         let mask = mode.apply(&before.mask, ladder.rung(ladder.first));
-        let (before_mask, rung) = (before.mask.clone(), ladder.first);
-        let pick = Pick { before: before_mask, mode, ladder: Arc::downgrade(&ladder), rung };
+        let meanings = Arc::new(Meanings { ladder, finder: None });
+        let pick = Pick::of_segments(&meanings, before.mask.clone(), mode);
         let mut after = before.changed_to(mask, Some(pick));
         let marks = if mode == Mode::Subtract { &mut after.unwanted } else { &mut after.wanted };
         *marks = marks.union(&mark).into();
-        Ok((after, ladder))
+        Ok((after, meanings))
     }
 
-    /// Whether the last gesture has a rung above (`grow`) or below the present one.
+    /// The dialogue with one more prompt.
+    pub fn asked(
+        &self,
+        choices: &Choices,
+        prompt: Prompt,
+        mode: Mode,
+        zooms: bool,
+    ) -> Result<Dialogue> {
+        self.start(mode).dialogue.then(&choices.finder()?.search(zooms)?, prompt)
+    }
+
+    /// The dialogue without one of its clicks.
+    pub fn unclicked(&self, choices: &Choices, click: Click) -> Result<Dialogue> {
+        self.dialogue.without(&choices.finder()?.search(true)?, click)
+    }
+
+    /// With the mask that a dialogue has come to. The caller keeps its meanings alive.
+    pub fn answered(
+        &self,
+        choices: &Choices,
+        dialogue: Dialogue,
+        mode: Mode,
+    ) -> (Self, Arc<Meanings>) {
+        let (mask, clicks) = (dialogue.now.mask.clone(), &dialogue.now.clicks);
+        let dots = |positive: bool| {
+            let clicks = clicks.iter().filter(|click| click.is_positive == positive);
+            Mask::of_rects(mask.size(), clicks.map(Click::pixel))
+        };
+        let ladder = match dots(true) {
+            none if none.is_empty() => Ladder::within(choices, &mask),
+            wanted => Ladder::touching(choices, &wanted, &dots(false)),
+        };
+        let meanings = Arc::new(Meanings { ladder, finder: choices.finder.clone() });
+        let pick = Pick::of_object(&meanings, mask.clone());
+        (Self { dialogue, ..self.start(mode).changed_to(mask, Some(pick)) }, meanings)
+    }
+
+    /// Whether the last gesture may have a larger (`grow`) or a smaller meaning.
     pub fn can_step(&self, grow: bool) -> bool {
-        let Some(Pick { ladder, rung, .. }) = &self.pick else { return false };
-        ladder.upgrade().is_some_and(|ladder| if grow { *rung < ladder.top } else { *rung > 0 })
+        self.pick.as_ref().is_some_and(|pick| pick.can_step(grow))
     }
 
-    /// With the last gesture on the next rung that makes a difference, if there is one.
-    pub fn stepped(&self, grow: bool) -> Option<Self> {
-        let pick = self.pick.as_ref()?;
-        let ladder = pick.ladder.upgrade()?;
-        let next = |&rung: &u32| if grow { rung.checked_add(1) } else { rung.checked_sub(1) };
-        let rungs = std::iter::successors(next(&pick.rung), next);
-        rungs.take_while(|&rung| rung <= ladder.top).find_map(|rung| {
-            let mask = pick.mode.apply(&pick.before, ladder.rung(rung));
-            let pick = Some(Pick { rung, ..pick.clone() });
-            (mask != self.mask)
-                .then(|| Self { mask, pick, ..self.clone() }.correcting(self.corrects))
-        })
+    /// With the last gesture's next meaning that makes a difference, if there is one.
+    pub fn stepped(&self, grow: bool) -> Result<Self> {
+        let mut next = self.clone();
+        if let Some(pick) = &mut next.pick
+            && let Some(mask) = pick.step(&self.mask, &self.dialogue, grow)?
+        {
+            (next.dialogue.now.mask, next.dialogue.now.bounds) = (mask.clone(), None);
+            next.mask = mask;
+        }
+        Ok(next.correcting(self.corrects))
     }
 
-    /// Forgets the marks that the new mask overrules.
+    /// Forgets the prompts, and the marks that the new mask overrules.
     fn changed_to(&self, mask: Arc<Mask>, pick: Option<Pick>) -> Self {
         let (wanted, unwanted) = (self.wanted.intersection(&mask), self.unwanted.without(&mask));
-        Self { mask, pick, wanted: wanted.into(), unwanted: unwanted.into(), ..*self }
+        let dialogue = Dialogue::about(mask.clone());
+        Self { mask, pick, dialogue, wanted: wanted.into(), unwanted: unwanted.into(), ..*self }
             .correcting(self.corrects)
     }
 }

@@ -55,6 +55,26 @@ fn a_click_grows_and_shrinks_through_the_hypotheses_that_hold_it() {
 }
 
 #[test]
+fn holes_are_filled_unless_they_reach_the_frame_and_specks_are_removed() {
+    let mut work = Workspace::default();
+    work.add_picture("", (10, 4)).unwrap();
+    let selected = |work: &Workspace| Mask::clone(work.annotations(PICTURE).unwrap().selection());
+    let start = ["########.#", "#..##.##..", "#####.##..", "#####.##.."];
+    work.paint(PICTURE, drawn(&start), Mode::Replace).unwrap();
+    work.fill_holes(PICTURE).unwrap();
+    assert_eq!(selected(&work), drawn(&[start[0], start[2], start[2], start[2]]));
+    work.remove_specks(PICTURE).unwrap();
+    assert_eq!(selected(&work), drawn(&["########..", start[2], start[2], start[2]]));
+}
+
+#[test]
+fn without_a_model_no_object_is_taken() {
+    let (mut work, choices) = row();
+    let refusal = work.select(PICTURE, &choices, Tool::Object, &at(&[2.0]), Mode::Add).unwrap_err();
+    assert_eq!(refusal.code(), ErrorCode::Weights);
+}
+
+#[test]
 fn growing_and_shrinking_move_only_the_last_gesture() {
     let (mut work, choices) = row();
     work.invert(PICTURE).unwrap();

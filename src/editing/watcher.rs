@@ -8,6 +8,7 @@ use serde::Serialize;
 use super::annotations::Annotations;
 use super::classes::Class;
 use super::mask::Mask;
+use super::objects::Click;
 use super::saved::SAVED_VERSION;
 use super::workspace::{NextIds, Workspace};
 use crate::raster::Rect;
@@ -50,9 +51,11 @@ struct PictureUpdate {
     selection: Option<Shape>,
     /// The id of the object that the selection is a correction of, if any.
     correcting: Option<u32>,
-    /// Whether the last click, stroke or lasso has a larger choice.
+    /// The clicks of the tool `object` that the selection follows, oldest first. They are not saved.
+    clicks: Vec<Click>,
+    /// Whether the last gesture may have a larger choice.
     can_grow: bool,
-    /// Whether it has a smaller one.
+    /// Whether it may have a smaller one.
     can_shrink: bool,
     objects: Vec<ObjectUpdate>,
 }
@@ -72,7 +75,7 @@ struct ObjectUpdate {
 #[derive(Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
-struct Shape {
+pub struct Shape {
     /// In pixels: 0 for an empty selection.
     area: u32,
     #[serde(rename = "box")]
@@ -133,6 +136,7 @@ impl PictureUpdate {
             height: annotations.size().1,
             selection: Shape::if_new(annotations.selection(), before.map(Annotations::selection)),
             correcting: annotations.correcting(),
+            clicks: annotations.clicks().to_vec(),
             can_grow: annotations.can_grow(),
             can_shrink: annotations.can_shrink(),
             objects: objects.collect(),
@@ -142,16 +146,12 @@ impl PictureUpdate {
 
 impl Shape {
     fn if_new(mask: &Arc<Mask>, before: Option<&Arc<Mask>>) -> Option<Self> {
-        (before != Some(mask)).then(|| {
-            let [path, rough_path] = mask.paths();
-            Self {
-                area: mask.area(),
-                bounds: mask.bounds(),
-                path,
-                rough_path,
-                runs: mask.row_counts(),
-            }
-        })
+        (before != Some(mask)).then(|| Self::of(mask))
+    }
+
+    pub fn of(mask: &Mask) -> Self {
+        let [path, rough_path] = mask.paths();
+        Self { area: mask.area(), bounds: mask.bounds(), path, rough_path, runs: mask.row_counts() }
     }
 }
 

@@ -6,19 +6,14 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::annotations::{Annotations, Object};
-use super::choices::Choices;
 use super::classes::Class;
-use super::drawing::{self, Point};
 use super::history::{Direction, History};
-use super::ladder::Ladder;
 use super::mask::Mask;
-use super::selection::{Mode, Selection, Tool};
+use super::pick::Meanings;
+use super::selection::{Mode, Selection};
 use super::state::{Change, State, Step};
 use crate::error::{Result, bail};
 use crate::raster::Picture;
-
-/// How many of the latest gestures can still grow and shrink when undo returns to them.
-const LADDERS_KEPT: usize = 8;
 
 /// Ids stay below this, so that they fit the signed integers of any program that reads them.
 pub(super) const ID_LIMIT: u32 = i32::MAX as u32;
@@ -76,7 +71,8 @@ pub struct Workspace {
     pub(super) state: State,
     pub(crate) next: NextIds,
     history: History<Step>,
-    ladders: VecDeque<Arc<Ladder>>,
+    /// Those of the latest gestures, newest first.
+    pub(super) meanings: VecDeque<Arc<Meanings>>,
 }
 
 impl Default for Workspace {
@@ -87,7 +83,7 @@ impl Default for Workspace {
 
 impl Workspace {
     pub(super) fn of(state: State, next: NextIds) -> Self {
-        Self { state, next, history: History::default(), ladders: VecDeque::new() }
+        Self { state, next, history: History::default(), meanings: VecDeque::new() }
     }
 
     /// The classes, oldest first.
@@ -129,55 +125,6 @@ impl Workspace {
         self.annotations(picture)?;
         self.commit(Change { classes: None, all_annotations: vec![(picture, None)] });
         Ok(())
-    }
-
-    /// Selects the segments that a gesture points at.
-    pub fn select(
-        &mut self,
-        picture: u32,
-        choices: &Choices,
-        tool: Tool,
-        points: &[Point],
-        mode: Mode,
-    ) -> Result<()> {
-        let annotations = self.annotations(picture)?;
-        annotations.selection().check_size(choices.size())?;
-        let (selection, ladder) = annotations.selection.picked(choices, tool, points, mode)?;
-        self.ladders.truncate(LADDERS_KEPT - 1);
-        self.ladders.push_front(ladder);
-        self.reselect(picture, selection)
-    }
-
-    /// Moves the last click, stroke or lasso on to the next larger choice among the hypotheses.
-    pub fn grow(&mut self, picture: u32) -> Result<()> {
-        self.step(picture, true)
-    }
-
-    /// Moves it to the next smaller choice.
-    pub fn shrink(&mut self, picture: u32) -> Result<()> {
-        self.step(picture, false)
-    }
-
-    /// Paints a line with a round brush, whatever the segments. One point makes a dot.
-    pub fn brush(&mut self, picture: u32, points: &[Point], radius: f64, mode: Mode) -> Result<()> {
-        self.paint(picture, drawing::line(self.annotations(picture)?.size(), points, radius)?, mode)
-    }
-
-    /// Selects the pixels of any mask.
-    pub fn paint(&mut self, picture: u32, mask: Mask, mode: Mode) -> Result<()> {
-        let annotations = self.annotations(picture)?;
-        mask.check_size(annotations.size())?;
-        self.reselect(picture, annotations.selection.painted(mask, mode))
-    }
-
-    /// Selects what was not selected.
-    pub fn invert(&mut self, picture: u32) -> Result<()> {
-        self.paint(picture, self.annotations(picture)?.selection().complement(), Mode::Replace)
-    }
-
-    /// Selects nothing.
-    pub fn clear(&mut self, picture: u32) -> Result<()> {
-        self.paint(picture, Mask::empty(self.annotations(picture)?.size()), Mode::Replace)
     }
 
     /// Turns the selection into a new object, and gives its id.
@@ -271,14 +218,9 @@ impl Workspace {
         bail!(BadInput, "there is no object {object}")
     }
 
-    fn step(&mut self, picture: u32, grow: bool) -> Result<()> {
-        let selection = self.annotations(picture)?.selection.stepped(grow);
-        selection.map_or(Ok(()), |selection| self.reselect(picture, selection))
-    }
-
     /// A gesture that changes no pixel can still be grown, but undo would seem to do nothing, so it
     /// is not a step.
-    fn reselect(&mut self, picture: u32, selection: Selection) -> Result<()> {
+    pub(super) fn reselect(&mut self, picture: u32, selection: Selection) -> Result<()> {
         let old = self.annotations(picture)?;
         let unchanged = selection == old.selection;
         let annotations = Annotations { selection: selection.made_here(), ..old.clone() };

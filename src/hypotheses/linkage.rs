@@ -4,6 +4,10 @@ use crate::declare::choices;
 use crate::preprocess::stress_chroma;
 use crate::regions::{Border, Region, distance};
 
+/// The embedding has one point for 64 pixels, so it says little of a small region. It counts half for
+/// a region of this many pixels beside a large one.
+const TRUSTED_SIZE: f32 = 600.0;
+
 choices! {
     /// What the `merge` kernel takes for the strength of a border.
     Linkage {
@@ -11,8 +15,8 @@ choices! {
         Contour = "contour",
         /// That, and the regions' difference in colour and texture. Small regions merge sooner.
         Colour = "colour",
-        /// That, and how surely the network takes the regions for different objects. Without the
-        /// network, `colour` stands in.
+        /// That, their difference in colour, and how surely the network takes them for different
+        /// objects. Without the network, `colour` stands in.
         Object = "object",
     }
 }
@@ -29,14 +33,25 @@ impl Linkage {
     }
 }
 
+fn colour_difference(a: &Region, b: &Region) -> f32 {
+    distance(stress_chroma(a.mean_colour()), stress_chroma(b.mean_colour()))
+}
+
 fn by_colour(a: &Region, b: &Region, border: &Border) -> f32 {
-    let colour = distance(stress_chroma(a.mean_colour()), stress_chroma(b.mean_colour()));
     let texture = distance(a.colour_spread(), b.colour_spread());
     let smallness = 1000.0 / a.size as f32 + 1000.0 / b.size as f32;
-    (0.6 * border.mean_contour() + 0.0015 * colour + 0.0025 * texture)
+    (0.6 * border.mean_contour() + 0.0015 * colour_difference(a, b) + 0.0025 * texture)
         / smallness.sqrt().sqrt().sqrt()
 }
 
 fn by_object(a: &Region, b: &Region, border: &Border) -> f32 {
-    0.5 * border.mean_contour() + 0.05 * distance(a.mean_embedding(), b.mean_embedding())
+    let [small, large] = [a.size.min(b.size), a.size.max(b.size)].map(|size| size as f32);
+    let trust = 1.0 / (1.0 + TRUSTED_SIZE / small + TRUSTED_SIZE / large);
+    let colour = colour_difference(a, b);
+    // Contours close off the narrow gaps between objects. Such a gap is a small region that has the
+    // colour of a far larger one.
+    let is_gap = (1.0 - trust) * large / (large + 30.0 * small) / (1.0 + (colour / 20.0).powi(2));
+    (0.55 - 0.1 * trust) * (1.0 - 0.8 * is_gap) * border.mean_contour()
+        + 0.045 * trust * distance(a.mean_embedding(), b.mean_embedding())
+        + 0.0015 * colour.min(100.0)
 }

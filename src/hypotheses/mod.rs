@@ -71,7 +71,7 @@ options! {
         kernel "Kernel": Kernel = Kernel::Merge;
         /// What `merge` takes for the strength of a border: its contour alone, or with the difference
         /// in colour, or with the network's sense of objects.
-        linkage "Linkage": Linkage = Linkage::Contour => when |own, _| own.kernel == Kernel::Merge;
+        linkage "Linkage": Linkage = Linkage::Object => when |own, _| own.kernel == Kernel::Merge;
         /// How many hypotheses to make.
         hypotheses "Count": u32 = 30, linear(1, 64);
         /// Felzenszwalb's κ for the finest hypothesis. Larger gives larger segments.
@@ -80,12 +80,12 @@ options! {
         bandwidth "Finest bandwidth": f64 = 6.0, log(1, 64)
             => when |own, _| own.sweeps(&Self::BANDWIDTH);
         /// The strength of border at which the finest `merge` hypothesis stops.
-        threshold "Finest contour threshold": f64 = 0.1, log(0.01, 1)
+        threshold "Finest contour threshold": f64 = 0.15, log(0.01, 1)
             => when |own, _| own.sweeps(&Self::THRESHOLD);
         /// The coarsest hypothesis's κ or threshold over the finest's. Bandwidth grows by its root.
-        spread "Range, coarsest ÷ finest": f64 = 8.0, log(1, 100) => when |_, plan| plan.fuses;
+        spread "Range, coarsest ÷ finest": f64 = 4.4, log(1, 100) => when |_, plan| plan.fuses;
         /// The least size of a segment, in pixels at the working size.
-        min_size "Minimum size": u32 = 100, log(1, 10_000);
+        min_size "Minimum size": u32 = 30, log(1, 10_000);
     }
 }
 

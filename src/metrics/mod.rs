@@ -141,10 +141,27 @@ impl Truth {
 
     /// PRI, VOI and COV, which share one contingency table.
     pub fn region_scores(&self, labels: &LabelMap) -> Result<RegionScores> {
+        self.compare_regions(labels, Overlay::scores)
+    }
+
+    /// How well objects are counted: twice the matches over the number of objects on both sides.
+    ///
+    /// A match has an IoU above one half. Each side's largest segment is its background, and no
+    /// object.
+    pub fn object_f1(&self, labels: &LabelMap) -> Result<f64> {
+        self.compare_regions(labels, Overlay::object_f1)
+    }
+
+    /// Calls `measure` with the humans' overlay and `labels`, both without the void.
+    fn compare_regions<T>(
+        &self,
+        labels: &LabelMap,
+        measure: fn(&Overlay, &[u32]) -> T,
+    ) -> Result<T> {
         check_same_size(labels.size(), self.size)?;
         Ok(match &self.void {
-            Some(void) => void.region_scores(labels),
-            None => self.overlay.scores(labels),
+            Some(void) => void.measure(labels, measure),
+            None => measure(&self.overlay, labels),
         })
     }
 

@@ -1,4 +1,4 @@
-//! The metrics that depend only on how far segments overlap: PRI, VOI and COV.
+//! The metrics that depend only on how far segments overlap: PRI, VOI, COV and object F1.
 
 use rustc_hash::FxHashMap;
 
@@ -77,7 +77,8 @@ impl Overlay {
         })
     }
 
-    pub fn scores(&self, labels: &[u32]) -> RegionScores {
+    /// The contingency table, sorted by our segment.
+    fn cells(&self, labels: &[u32]) -> Vec<Cell> {
         let mut table = FxHashMap::<_, u32>::default();
         for_each_overlap(&self.runs, labels, |ours, part, length| {
             *table.entry((ours, part)).or_default() += length;
@@ -85,7 +86,16 @@ impl Overlay {
         let mut cells: Vec<_> =
             table.into_iter().map(|((ours, part), area)| Cell { ours, part, area }).collect();
         cells.sort_unstable_by_key(|cell| u64::from(cell.ours) << 32 | u64::from(cell.part));
+        cells
+    }
 
+    pub fn object_f1(&self, labels: &[u32]) -> f64 {
+        let cells = self.cells(labels);
+        mean(self.humans.iter().map(|human| human.object_f1(&cells)))
+    }
+
+    pub fn scores(&self, labels: &[u32]) -> RegionScores {
+        let cells = self.cells(labels);
         let each: Vec<_> = self.humans.iter().map(|human| human.scores(&cells)).collect();
         RegionScores {
             pri: mean(each.iter().map(|scores| scores.pri)),
@@ -113,11 +123,10 @@ impl Human {
         Self { segment_of_part, areas }
     }
 
-    /// `cells` are sorted by our segment.
-    fn scores(&self, cells: &[Cell]) -> RegionScores {
+    /// Calls `visit(ours, segment, shared)` for each pair of segments that overlap: with the label
+    /// and the area of ours, the number of theirs, and the area that they share.
+    fn for_each_pair(&self, cells: &[Cell], mut visit: impl FnMut((u32, u64), usize, u64)) {
         let mut shared_with = vec![0; self.areas.len()];
-        let mut best_iou = vec![0.0; self.areas.len()];
-        let (mut disputed_pairs, mut bits) = (0, 0.0);
         for row in cells.chunk_by(|a, b| a.ours == b.ours) {
             let segment_of = |cell: &Cell| self.segment_of_part[cell.part as usize] as usize;
             let ours: u64 = row.iter().map(|cell| u64::from(cell.area)).sum();
@@ -125,20 +134,44 @@ impl Human {
                 shared_with[segment_of(cell)] += u64::from(cell.area);
             }
             for segment in row.iter().map(segment_of) {
-                let shared = std::mem::take(&mut shared_with[segment]);
-                if shared == 0 {
-                    continue;
+                match std::mem::take(&mut shared_with[segment]) {
+                    0 => {}
+                    shared => visit((row[0].ours, ours), segment, shared),
                 }
-                let theirs = u64::from(self.areas[segment]);
-                // This counts the pairs of pixels that one segmentation puts together and the other
-                // apart.
-                disputed_pairs += shared * (ours + theirs - 2 * shared);
-                let surprise = (ours * theirs) as f64 / (shared * shared) as f64;
-                bits += shared as f64 * libm::log2(surprise);
-                let iou = shared as f64 / (ours + theirs - shared) as f64;
-                best_iou[segment] = iou.max(best_iou[segment]);
             }
         }
+    }
+
+    fn object_f1(&self, cells: &[Cell]) -> f64 {
+        let their_ground = (0..self.areas.len()).max_by_key(|&segment| self.areas[segment]);
+        let (mut our_ground, mut matched) = ((0, 0), Vec::new());
+        self.for_each_pair(cells, |(label, ours), segment, shared| {
+            our_ground = our_ground.max((ours, label));
+            let union = ours + u64::from(self.areas[segment]) - shared;
+            if 2 * shared > union && Some(segment) != their_ground {
+                matched.push(label);
+            }
+        });
+        let matches = matched.iter().filter(|&&label| label != our_ground.1).count();
+        match cells.chunk_by(|a, b| a.ours == b.ours).count() + self.areas.len() - 2 {
+            0 => 1.0,
+            objects => 2.0 * matches as f64 / objects as f64,
+        }
+    }
+
+    fn scores(&self, cells: &[Cell]) -> RegionScores {
+        let mut best_iou = vec![0.0; self.areas.len()];
+        let (mut disputed_pairs, mut bits) = (0, 0.0);
+        self.for_each_pair(cells, |(_, ours), segment, shared| {
+            let theirs = u64::from(self.areas[segment]);
+            // This counts the pairs of pixels that one segmentation puts together and the other
+            // apart.
+            disputed_pairs += shared * (ours + theirs - 2 * shared);
+            let surprise = (ours * theirs) as f64 / (shared * shared) as f64;
+            bits += shared as f64 * libm::log2(surprise);
+            let iou = shared as f64 / (ours + theirs - shared) as f64;
+            best_iou[segment] = iou.max(best_iou[segment]);
+        });
         let pixels = f64::from(self.areas.iter().sum::<u32>());
         let covered: f64 =
             self.areas.iter().zip(best_iou).map(|(&area, iou)| f64::from(area) * iou).sum();

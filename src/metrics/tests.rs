@@ -180,3 +180,14 @@ fn a_border_may_lie_anywhere_in_a_void_band_but_must_be_there() {
     assert_eq!((blind.cov, blind.voi, blind.under), (0.5, 1.0, 1.0));
     assert!(Truth::ignoring(&[columns(&|_| 255)], Some(255)).is_err());
 }
+
+#[test]
+fn object_f1_counts_matches_above_half_and_leaves_out_the_backgrounds() {
+    let row = |labels: &[u32]| LabelMap::new(labels.len(), 1, labels.to_vec()).unwrap();
+    let truth = Truth::new(&[row(&[0, 0, 0, 0, 0, 0, 1, 1, 1, 2, 2, 3])]).unwrap();
+    let f1 = |labels: &[u32]| truth.object_f1(&row(labels)).unwrap();
+    assert_eq!(f1(&[7, 7, 7, 7, 7, 7, 4, 4, 4, 5, 5, 6]), 1.0);
+    assert_eq!(f1(&[7, 7, 7, 7, 7, 7, 7, 4, 4, 5, 7, 7]), 2.0 / 5.0);
+    assert_eq!(f1(&[7; 12]), 0.0);
+    assert_eq!(Truth::new(&[row(&[1, 1])]).unwrap().object_f1(&row(&[2, 2])).unwrap(), 1.0);
+}

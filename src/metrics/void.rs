@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use super::overlap::{Overlay, RegionScores};
+use super::overlap::Overlay;
 use crate::error::{Result, bail};
 use crate::raster::{LabelMap, Plane};
 
@@ -32,8 +32,9 @@ impl Void {
         }))
     }
 
-    pub fn region_scores(&self, labels: &LabelMap) -> RegionScores {
-        self.scored.scores(&unmasked(&self.mask, labels))
+    /// Calls `measure` with the humans' and our labels of the scored pixels.
+    pub fn measure<T>(&self, labels: &LabelMap, measure: fn(&Overlay, &[u32]) -> T) -> T {
+        measure(&self.scored, &unmasked(&self.mask, labels))
     }
 
     /// For each pixel, the scored pixel that stands in for it when borders are compared.

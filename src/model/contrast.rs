@@ -1,6 +1,4 @@
 //! Stretching a picture's contrast, so that the network sees a dim picture as it does a bright one.
-//!
-//! A weights file asks for it with a `mostGain` above 1.
 
 use crate::raster::Picture;
 
@@ -11,9 +9,6 @@ const CLIPPED_ONE_IN: usize = 2000;
 ///
 /// The gain is at most `most_gain`, or a blank picture's noise would become a pattern.
 pub(super) fn stretch_table(picture: &Picture, most_gain: f32) -> [u8; 256] {
-    if most_gain <= 1.0 {
-        return std::array::from_fn(|level| level as u8);
-    }
     // Each channel has its own histogram. In a grey picture, a shared one would be incremented
     // three times at one place, and each increment would wait for the one before.
     let mut counts = [[0_u32; 256]; 3];

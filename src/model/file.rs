@@ -8,7 +8,7 @@ use serde::Deserialize;
 use crate::error::{Error, ErrorCode, Result, bail};
 
 /// The version of the file that this release reads.
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 /// The key in the file's metadata under which the [`Description`] stands, as JSON.
 const KEY: &str = "cmmh";
 
@@ -21,12 +21,15 @@ pub(super) struct Description {
     pub mean: [u8; 3],
     pub layers: Vec<LayerDescription>,
     pub outputs: Outputs,
+    /// How clicks are drawn for the network: see `prompts.rs`.
+    pub mark_radius: f32,
+    pub reaches: Vec<f32>,
     /// The names of the learned cost's inputs, in order.
     pub cost_features: Vec<String>,
 }
 
-/// Tensor 0 is the picture, and layer i writes tensor i + 1.
-#[derive(Deserialize)]
+/// Tensor 0 is the picture, 1 and 2 are the maps of the prompts, and layer i writes tensor i + 3.
+#[derive(Clone, Copy, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct LayerDescription {
     pub source: usize,
@@ -37,10 +40,13 @@ pub(super) struct LayerDescription {
     pub addend_scale: f32,
 }
 
-#[derive(Deserialize)]
+#[derive(Clone, Copy, Deserialize)]
 pub(super) struct Outputs {
     pub contours: Output,
     pub embedding: Output,
+    pub keys: Output,
+    pub mask: Output,
+    pub relatives: Output,
 }
 
 #[derive(Clone, Copy, Deserialize)]
@@ -116,7 +122,7 @@ mod tests {
         assert!(Model::from_bytes(WEIGHTS).is_ok());
         assert!(Model::from_bytes(b"garbage").unwrap_err().to_string().contains("damaged"));
         for (from, to, reason) in [
-            (r#"version\":1"#, r#"version\":7"#, "version is 7"),
+            (r#"version\":2"#, r#"version\":7"#, "version is 7"),
             (r#""cmmh""#, r#""xxxx""#, "version is null"),
             (r#"\"embedding\""#, r#"\"embeddinx\""#, "`embedding`"),
             ("log_share", "log_shape", "`log_share`"),

@@ -4,8 +4,10 @@ mod contrast;
 mod convolution;
 mod feature_names;
 mod file;
+mod layers;
 mod network;
 mod perceptron;
+mod prompts;
 mod tensor;
 
 use std::sync::Arc;
@@ -14,9 +16,11 @@ use crate::error::Result;
 pub(crate) use feature_names::{AtomFeatures, COST_FEATURES, SegmentFeatures, cost_feature_names};
 use file::WeightsFile;
 use network::Network;
+pub(crate) use network::{Answer, Encoded};
 use perceptron::Perceptron;
+pub(crate) use prompts::{KEY_STRIDE, Prompts, Spot};
 
-/// The trained parts: the network that finds contours, and the learned cost of a segment.
+/// The trained parts: the network that finds contours and clicked objects, and the learned cost of a segment.
 ///
 /// A [`Session`](crate::Session) has the built-in model until it is given another, such as one that
 /// you trained with the scripts in `model/`. Any number of models can be in use at once.

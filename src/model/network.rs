@@ -1,10 +1,15 @@
-//! The contour network, as `model/network.py` defines it and `model/export.py` writes it.
+//! The network, as `model/network.py` defines it and `model/export.py` writes it.
+//!
+//! One backbone serves two decoders. The first gives contours and an embedding. The second reads
+//! a user's prompts too, and says how surely each pixel belongs to the object that they mean.
 
-use safetensors::Dtype;
+use std::borrow::Cow;
 
 use super::contrast::stretch_table;
-use super::convolution::{BLOCK, Convolution};
-use super::file::{LayerDescription, Output, Outputs, WeightsFile, damaged};
+use super::convolution::BLOCK;
+use super::file::{Output, Outputs, WeightsFile, damaged};
+use super::layers::{Layers, Shape};
+use super::prompts::{KEY_LENGTH, KEY_STRIDE, PromptMaps, Prompts};
 use super::tensor::{BufferPool, Tensor};
 use crate::error::Result;
 use crate::progress::Progress;
@@ -14,120 +19,124 @@ use crate::regions::{Embedding, MOST_DIMENSIONS};
 /// Logits are clamped to this many units either way, to look up their logistic in a table.
 const LOGIT_LIMIT: i16 = 4096;
 
-/// Tensor 0 is the picture, and layer i writes tensor i + 1.
-struct Layer {
-    convolution: Convolution,
-    source: usize,
-    addend: Option<usize>,
-}
+/// The numbers of the input tensors.
+const PICTURE: usize = 0;
+const MARKS: usize = 1;
+const LIKENESS: usize = 2;
 
-/// A tensor's channels, and how many pixels of the picture lie between two of its cells.
-#[derive(Clone, Copy, PartialEq)]
-struct Shape {
-    channels: usize,
-    stride: usize,
-}
+/// Logits of pixels: a cell's first four channels are its 2×2 pixels.
+const PIXEL_LOGITS: Shape = Shape { channels: BLOCK, stride: 2 };
 
 pub struct Network {
     most_gain: f32,
     mean: [u8; 3],
-    layers: Vec<Layer>,
-    /// The tensor of the contours' logits. A cell's first four channels are its 2×2 pixels.
-    contours: usize,
+    layers: Layers,
+    outputs: Outputs,
     logistic: Vec<f32>,
-    embedding: Output,
-    embedding_stride: usize,
+    prompt_maps: PromptMaps,
+    /// The tensors that the second decoder reads of the picture.
+    features: Vec<usize>,
 }
 
-impl Layer {
-    /// Reads the next layer, and adds its output's shape to those of the tensors so far.
-    fn read(file: &WeightsFile, layer: &LayerDescription, shapes: &mut Vec<Shape>) -> Result<Self> {
-        let &LayerDescription { source, stride, relu, addend, addend_scale } = layer;
-        let index = shapes.len() - 1;
-        let misfit = || damaged(format_args!("layer {index} does not fit the others"));
-        let ([channels, size, columns, inputs], weights) =
-            file.read(&format!("network.{index}.weights"), Dtype::I8)?;
-        let (_, mut scales) =
-            file.read::<f32, 2>(&format!("network.{index}.affine"), Dtype::F32)?;
+/// What the network has made of one picture, for any number of prompts.
+pub struct Encoded {
+    size: (usize, usize),
+    tensors: Vec<Cow<'static, Tensor>>,
+}
 
-        let (input, depthwise) = (*shapes.get(source).ok_or_else(misfit)?, inputs == 1);
-        let output = Shape { channels, stride: input.stride * stride.min(2) };
-        let halved = Shape { stride: 2 * output.stride, ..output };
-        let fits = matches!((size, depthwise, stride), (1 | 3, _, 1 | 2) | (5, true, 1 | 2))
-            && output.stride <= 32
-            && (columns, channels % BLOCK, scales.len()) == (size, 0, 2 * channels)
-            && input.channels == if depthwise { channels } else { inputs }
-            && addend.is_none_or(|at| shapes.get(at).is_some_and(|s| [output, halved].contains(s)));
-        if !fits {
-            return Err(misfit());
-        }
-        shapes.push(output);
-        let convolution = Convolution {
-            size,
-            stride,
-            depthwise,
-            floor: if relu { 0 } else { i16::MIN },
-            weights: Convolution::pack(&weights, channels),
-            biases: scales.split_off(channels),
-            scales,
-            addend_scale: if addend.is_some() { addend_scale } else { 0.0 },
-        };
-        Ok(Self { convolution, source, addend })
-    }
-
-    fn reads(&self, tensor: usize) -> bool {
-        self.source == tensor || self.addend == Some(tensor)
-    }
+/// The network's answer to some prompts, as logits: positive on the object.
+pub struct Answer {
+    /// For each pixel.
+    pub object: Plane<f32>,
+    /// For each cell of `KEY_STRIDE`: the next smaller object under the first click, and the next
+    /// larger one.
+    pub relatives: [Plane<f32>; 2],
 }
 
 impl Network {
     pub(super) fn read(file: &WeightsFile) -> Result<Self> {
         let description = &file.description;
-        let mut shapes = vec![Shape { channels: 4, stride: 1 }];
-        let layers = description.layers.iter().map(|layer| Layer::read(file, layer, &mut shapes));
-        let layers = layers.collect::<Result<_>>()?;
+        let prompt_maps = PromptMaps::new(description.mark_radius, description.reaches.clone());
+        let [marks, likeness] = prompt_maps.shapes();
+        let layers = Layers::read(file, &[Shape { channels: 4, stride: 1 }, marks, likeness])?;
 
-        let Outputs { contours, embedding } = description.outputs;
-        if shapes.get(contours.tensor) != Some(&Shape { channels: BLOCK, stride: 2 }) {
-            return Err(damaged(format_args!("`contours` must be {BLOCK} channels at stride 2")));
-        }
-        let Some(points) = shapes.get(embedding.tensor).filter(|s| s.channels <= MOST_DIMENSIONS)
-        else {
-            return Err(damaged(format_args!(
-                "`embedding` must be at most {MOST_DIMENSIONS} channels"
-            )));
+        let outputs @ Outputs { contours, embedding, keys, mask, relatives } = description.outputs;
+        let prompted = layers.dependants(&[MARKS, LIKENESS]);
+        let check = |name: &str, output: Output, is_prompted, fits: &dyn Fn(Shape) -> bool| {
+            let shape = layers.shapes.get(output.tensor).filter(|_| output.tensor > LIKENESS);
+            match shape.is_some_and(|&s| fits(s) && prompted[output.tensor] == is_prompted) {
+                true => Ok(()),
+                false => Err(damaged(format_args!("`{name}` has the wrong shape or inputs"))),
+            }
         };
+        let key_channels = KEY_LENGTH * description.reaches.len();
+        check("contours", contours, false, &|shape| shape == PIXEL_LOGITS)?;
+        check("embedding", embedding, false, &|shape| shape.channels <= MOST_DIMENSIONS)?;
+        check("keys", keys, false, &|s| (s.channels, s.stride) == (key_channels, KEY_STRIDE))?;
+        check("mask", mask, true, &|shape| shape == PIXEL_LOGITS)?;
+        check("relatives", relatives, true, &|shape| shape.stride == KEY_STRIDE)?;
+
         let logistic = |logit: i16| 1.0 / (1.0 + libm::expf(-f32::from(logit) * contours.unit));
         Ok(Self {
             most_gain: description.most_gain.max(1.0),
             mean: description.mean,
-            layers,
-            contours: contours.tensor,
             logistic: (-LOGIT_LIMIT..=LOGIT_LIMIT).map(logistic).collect(),
-            embedding,
-            embedding_stride: points.stride,
+            features: [layers.read_from_outside(&prompted), vec![keys.tensor]].concat(),
+            layers,
+            outputs,
+            prompt_maps,
         })
     }
 
     /// The strength of contour at each pixel, from 0 to 1, and the embedding.
     pub fn run(&self, picture: &Picture, progress: Progress) -> Result<(Plane<f32>, Embedding)> {
+        Ok(self.contours(&self.encoded(picture, &[], progress)?))
+    }
+
+    /// Prepares to answer prompts on a picture.
+    pub fn encode(&self, picture: &Picture, progress: Progress) -> Result<Encoded> {
+        self.encoded(picture, &self.features, progress)
+    }
+
+    /// What [`run`](Self::run) gives for a picture that was encoded.
+    pub fn contours(&self, encoded: &Encoded) -> (Plane<f32>, Embedding) {
+        let Outputs { contours, embedding, .. } = self.outputs;
+        let logistic = &self.logistic[..];
+        let strength = pixels(&encoded.tensors[contours.tensor], encoded.size, |logit| {
+            logistic[(logit.clamp(-LOGIT_LIMIT, LOGIT_LIMIT) + LOGIT_LIMIT) as usize]
+        });
+        let points = encoded.tensors[embedding.tensor].map(|values| {
+            std::array::from_fn(|c| values.get(c).map_or(0.0, |&v| f32::from(v) * embedding.unit))
+        });
+        (strength, Embedding::new(points, self.layers.shapes[embedding.tensor].stride))
+    }
+
+    pub fn answer(&self, encoded: &Encoded, prompts: &Prompts) -> Result<Answer> {
+        let Outputs { keys, mask, relatives, .. } = self.outputs;
         let mut pool = BufferPool::default();
-        let mut tensors = vec![self.input(picture, &mut pool)];
-        for (index, Layer { convolution, source, addend }) in self.layers.iter().enumerate() {
-            progress.check()?;
-            let output =
-                convolution.apply(&tensors[*source], addend.map(|a| &tensors[a]), &mut pool);
-            tensors.push(output);
-            for read in [*source].into_iter().chain(*addend) {
-                let is_output = [self.contours, self.embedding.tensor].contains(&read);
-                if !is_output && !self.layers[index + 1..].iter().any(|later| later.reads(read)) {
-                    pool.recycle(std::mem::take(&mut tensors[read]));
-                }
-            }
-        }
-        drop(pool);
-        let strength = self.strength(&tensors[self.contours], picture.size());
-        Ok((strength, self.points(&tensors[self.embedding.tensor])))
+        let marks = self.prompt_maps.marks(prompts, &mut pool);
+        let keys = (&*encoded.tensors[keys.tensor], keys.unit);
+        let likeness = self.prompt_maps.likeness(prompts, keys, &mut pool);
+        let mut known = vec![(MARKS, Cow::Owned(marks)), (LIKENESS, Cow::Owned(likeness))];
+        known.extend(self.features.iter().map(|&at| (at, Cow::Borrowed(&*encoded.tensors[at]))));
+        let wanted = [mask.tensor, relatives.tensor];
+        let tensors = self.layers.run(known, &wanted, pool, Progress::default())?;
+        let relative =
+            |c: usize| tensors[relatives.tensor].map(|cell| f32::from(cell[c]) * relatives.unit);
+        Ok(Answer {
+            object: pixels(&tensors[mask.tensor], encoded.size, |v| f32::from(v) * mask.unit),
+            relatives: [0, 1].map(relative),
+        })
+    }
+
+    /// The contours' and the embedding's tensors, and some more.
+    fn encoded(&self, picture: &Picture, more: &[usize], progress: Progress) -> Result<Encoded> {
+        let wanted =
+            [more, &[self.outputs.contours.tensor, self.outputs.embedding.tensor]].concat();
+        let mut pool = BufferPool::default();
+        let known = vec![(PICTURE, Cow::Owned(self.input(picture, &mut pool)))];
+        let tensors = self.layers.run(known, &wanted, pool, progress)?;
+        Ok(Encoded { size: picture.size(), tensors })
     }
 
     /// The picture's stretched colours less their mean. Alpha is a fourth channel of no weight.
@@ -142,26 +151,62 @@ impl Network {
             }
         })
     }
+}
 
-    fn strength(&self, logits: &Tensor, (width, height): (usize, usize)) -> Plane<f32> {
-        let logistic = &self.logistic[..];
-        Plane::par_rows(width, height, |y, row| {
-            for (pair, cell) in row.chunks_mut(2).zip(logits.row(y / 2).chunks_exact(BLOCK)) {
-                for (strength, &logit) in pair.iter_mut().zip(&cell[y % 2 * 2..]) {
-                    *strength =
-                        logistic[(logit.clamp(-LOGIT_LIMIT, LOGIT_LIMIT) + LOGIT_LIMIT) as usize];
-                }
+/// Spreads a tensor of [`PIXEL_LOGITS`] over the pixels.
+fn pixels(
+    logits: &Tensor,
+    (width, height): (usize, usize),
+    value: impl Fn(i16) -> f32 + Sync,
+) -> Plane<f32> {
+    Plane::par_rows(width, height, |y, row| {
+        for (pair, cell) in row.chunks_mut(2).zip(logits.row(y / 2).chunks_exact(BLOCK)) {
+            for (pixel, &logit) in pair.iter_mut().zip(&cell[y % 2 * 2..]) {
+                *pixel = value(logit);
             }
-        })
+        }
+    })
+}
+
+#[cfg(all(test, feature = "weights"))]
+mod tests {
+    use super::*;
+    use crate::model::{Model, Spot};
+
+    #[track_caller]
+    fn assert_near(probabilities: &[f32], file: &[u8]) {
+        let expected = Picture::decode(file).unwrap();
+        let error = |(p, e): (&f32, &[u8; 4])| (p - f32::from(e[0]) / 255.0).abs();
+        let errors = Vec::from_iter(probabilities.iter().zip(expected.iter()).map(error));
+        let mean = errors.iter().sum::<f32>() / errors.len() as f32;
+        let worst = errors.iter().copied().fold(0.0, f32::max);
+        assert!(expected.iter().any(|pixel| pixel[0] > 200), "the fixture is not blank");
+        // PyTorch's activations are floats, and ours are rounded to 16 bits.
+        assert!(mean < 0.003 && worst < 0.05, "mean error {mean}, worst {worst}");
     }
 
-    fn points(&self, tensor: &Tensor) -> Embedding {
-        let point = |x: usize, y| {
-            let values = &tensor.row(y)[x * tensor.channels..][..tensor.channels];
-            std::array::from_fn(|c| {
-                values.get(c).map_or(0.0, |&v| f32::from(v) * self.embedding.unit)
-            })
+    #[test]
+    fn both_decoders_match_pytorch() {
+        let picture =
+            Picture::decode(include_bytes!("../../tests/fixtures/network-input.png")).unwrap();
+        let network = &Model::built_in().unwrap().network;
+        let (strength, _) = network.run(&picture, Progress::default()).unwrap();
+        assert_near(&strength, include_bytes!("../../tests/fixtures/network-output.png"));
+
+        // As in model/fixtures.py.
+        let spots =
+            [([40.0, 30.0], true, false), ([12.5, 60.0], false, false), ([75.0, 50.0], true, true)];
+        let (columns, rows) = (picture.width().div_ceil(2), picture.height().div_ceil(2));
+        let prompts = Prompts {
+            spots: spots.map(|(at, is_positive, is_new)| Spot { at, is_positive, is_new }).into(),
+            bounds: [8.0, 6.0, 90.0, 70.0],
+            mask: Plane::from_fn(columns, rows, |x, y| {
+                (15..35).contains(&x) && (10..30).contains(&y)
+            }),
         };
-        Embedding::new(Plane::from_fn(tensor.width, tensor.height, point), self.embedding_stride)
+        let encoded = network.encode(&picture, Progress::default()).unwrap();
+        let object = network.answer(&encoded, &prompts).unwrap().object;
+        let answer = include_bytes!("../../tests/fixtures/network-answer.png");
+        assert_near(&object.map(|logit| 1.0 / (1.0 + (-logit).exp())), answer);
     }
 }

@@ -1,6 +1,7 @@
 //! The network's activations: 16-bit integers, channel by channel within each pixel.
 
 use crate::parallel::for_each_chunk;
+use crate::raster::Plane;
 
 /// The zero padding on every side, which spares the kernels a special case at the edge.
 pub const MARGIN: usize = 2;
@@ -8,7 +9,7 @@ pub const MARGIN: usize = 2;
 /// How many pixels a kernel computes at once. The last tile of a row may reach into the padding.
 pub const TILE: usize = 4;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Tensor {
     pub width: usize,
     pub height: usize,
@@ -82,6 +83,12 @@ impl Tensor {
 
     pub fn row(&self, y: usize) -> &[i16] {
         &self.values()[self.window(y, 0)..][..self.width * self.channels]
+    }
+
+    /// One value for each cell, made of its channels.
+    pub fn map<T>(&self, of: impl Fn(&[i16]) -> T) -> Plane<T> {
+        let cell = |x: usize, y| of(&self.row(y)[x * self.channels..][..self.channels]);
+        Plane::from_fn(self.width, self.height, cell)
     }
 
     /// Writes row `y` of this tensor at twice its size: sample i lands on 2i, with means between.

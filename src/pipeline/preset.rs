@@ -45,6 +45,8 @@ fn paper() -> Options {
     options.hypotheses = HypothesisOptions {
         kernel: Kernel::Felzenszwalb,
         k: 2401.0,
+        linkage: Linkage::Contour,
+        threshold: 0.1,
         bandwidth: 16.0,
         spread: 6.935,
         min_size: 100,
@@ -72,6 +74,7 @@ fn untrained() -> Options {
         linkage: Linkage::Colour,
         threshold: 0.205,
         spread: 4.0,
+        min_size: 100,
         ..options.hypotheses
     };
     options.weighting = WeightingOptions { median: false, focus: 30.0, ..paper().weighting };

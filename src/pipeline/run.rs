@@ -9,11 +9,12 @@ use crate::costs::{self, Agreement, Cost, DataTerm, Features, Histogram, Term};
 use crate::error::{Result, bail};
 use crate::fusion::{self, Fusion};
 use crate::hypotheses::{self, Graph, Kernel, Nodes, Replay, Volume};
+use crate::model::Model;
 use crate::parallel;
 use crate::postprocess::{self, Regions};
 use crate::preprocess::{self, Working};
 use crate::progress::{Progress, Stage};
-use crate::raster::{Colour, LabelMap, Plane};
+use crate::raster::{Colour, LabelMap, Picture, Plane};
 use crate::regions::Evidence;
 
 /// A session under one set of options. Each method computes what it needs and is not yet cached.
@@ -50,6 +51,11 @@ impl Run<'_> {
         slot: impl FnOnce(&mut Cache) -> &mut Option<Arc<T>>,
     ) -> Arc<T> {
         slot(&mut self.session.cache).insert(value.into()).clone()
+    }
+
+    /// The full-size picture, and the session's model if it has one.
+    pub(crate) fn sources(&self) -> (Arc<Picture>, Option<Arc<Model>>) {
+        (self.session.picture.clone(), self.session.model.clone())
     }
 
     /// The picture at the working size, laid over grey where it is not opaque.

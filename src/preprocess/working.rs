@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use fast_image_resize::FilterType;
+use fast_image_resize::{FilterType, ResizeAlg};
 
 use crate::declare::options;
 use crate::error::Result;
@@ -50,11 +50,22 @@ pub fn working_picture(picture: &Arc<Picture>, options: WorkingOptions) -> Resul
         return Ok(Working { picture: picture.clone(), covers: whole });
     }
     let covers = if opaque || fits { whole } else { picture.visible_part().unwrap_or(whole) };
-    let (corner, size) = ((covers.x as usize, covers.y as usize), options.size_of(covers.size()));
-    let mut rgba =
-        picture.resample(corner, covers.size(), size, FilterType::CatmullRom, !opaque)?;
+    let (size, cubic) =
+        (options.size_of(covers.size()), ResizeAlg::Convolution(FilterType::CatmullRom));
+    Ok(Working { picture: resized_over_grey(picture, covers, size, cubic, opaque)?.into(), covers })
+}
+
+/// A part of a picture at another size, with no hidden colours.
+pub fn resized_over_grey(
+    picture: &Picture,
+    part: Rect,
+    (width, height): (usize, usize),
+    algorithm: ResizeAlg,
+    is_opaque: bool,
+) -> Result<Picture> {
+    let mut rgba = picture.resample(part, (width, height), algorithm, !is_opaque)?;
     rgba.as_chunks_mut().0.iter_mut().for_each(|pixel| *pixel = over_grey(*pixel));
-    Ok(Working { picture: Picture::from_rgba(size.0, size.1, rgba)?.into(), covers })
+    Picture::from_rgba(width, height, rgba)
 }
 
 #[cfg(test)]

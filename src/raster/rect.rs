@@ -28,6 +28,28 @@ impl Rect {
         (self.width as usize, self.height as usize)
     }
 
+    pub(crate) fn holds(self, x: u32, y: u32) -> bool {
+        self.columns().contains(&(x as usize)) && self.rows().contains(&(y as usize))
+    }
+
+    /// The smallest rectangle around both. An empty one adds nothing.
+    pub(crate) fn union(self, other: Self) -> Self {
+        if self.width == 0 || other.width == 0 {
+            return if self.width == 0 { other } else { self };
+        }
+        let (x, y) = (self.x.min(other.x), self.y.min(other.y));
+        let right = (self.x + self.width).max(other.x + other.width);
+        let bottom = (self.y + self.height).max(other.y + other.height);
+        Self { x, y, width: right - x, height: bottom - y }
+    }
+
+    /// What of it lies in a picture of the given size, if anything.
+    pub(crate) fn within(self, (columns, rows): (usize, usize)) -> Option<Self> {
+        let width = self.width.min((columns as u32).saturating_sub(self.x));
+        let height = self.height.min((rows as u32).saturating_sub(self.y));
+        (width > 0 && height > 0).then_some(Self { width, height, ..self })
+    }
+
     pub(crate) fn columns(self) -> Range<usize> {
         self.x as usize..(self.x + self.width) as usize
     }

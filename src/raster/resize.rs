@@ -25,7 +25,9 @@ impl Picture {
         let shrunk = |side: usize| ((side as f64 * scale).round() as usize).max(1);
         let target = (shrunk(width), shrunk(height));
         // As sharp on a screen as a cubic, from half as many pixels.
-        let rgba = self.resample(corner, size, target, FilterType::Hamming, !self.is_opaque())?;
+        let algorithm = ResizeAlg::Convolution(FilterType::Hamming);
+        let part = Rect { x: x as u32, y: y as u32, ..Rect::whole(size) };
+        let rgba = self.resample(part, target, algorithm, !self.is_opaque())?;
         Self::from_rgba(target.0, target.1, rgba)
     }
 
@@ -54,10 +56,9 @@ impl Picture {
     /// bleeding, and is wasted on an opaque picture.
     pub(crate) fn resample(
         &self,
-        (x, y): (usize, usize),
-        (width, height): (usize, usize),
+        Rect { x, y, width, height }: Rect,
         target: (usize, usize),
-        filter: FilterType,
+        algorithm: ResizeAlg,
         by_alpha: bool,
     ) -> Result<Vec<u8>> {
         let failed = |cause: &dyn std::error::Error| {
@@ -68,8 +69,8 @@ impl Picture {
             ImageRef::new(columns, rows, self.rgba(), PixelType::U8x4).map_err(|e| failed(&e))?;
         let mut resized = Image::new(target.0 as u32, target.1 as u32, PixelType::U8x4);
         let options = ResizeOptions::new()
-            .resize_alg(ResizeAlg::Convolution(filter))
-            .crop(x as f64, y as f64, width as f64, height as f64)
+            .resize_alg(algorithm)
+            .crop(x.into(), y.into(), width.into(), height.into())
             .use_alpha(by_alpha);
         Resizer::new().resize(&source, &mut resized, &options).map_err(|e| failed(&e))?;
         Ok(resized.into_vec())

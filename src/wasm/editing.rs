@@ -8,18 +8,23 @@ use super::convert::{Whole, read, typed, whole};
 use super::options::JsOptions;
 use super::results::Regions;
 use super::session::WasmSession;
-use crate::editing::watcher::{Update, Watcher};
-use crate::editing::{ChoicesCache, Mode, Point, SavedWork, Tool, Workspace};
+use crate::editing::watcher::{Shape, Update, Watcher};
+use crate::editing::{ChoicesCache, Focus, Mode, Point, SavedWork, Tool, Workspace};
 use crate::error::bail;
+use crate::raster::Rect;
 use crate::{Picture, Result};
 
 #[wasm_bindgen(typescript_custom_section)]
 const POINT: &str = "/** It may be fractional, and may lie outside the picture. */
 export type Point = readonly [x: number, y: number];";
 
-/// A way of pointing at segments.
+/// A way of pointing at an object or at segments.
 #[derive(Deserialize, Tsify)]
 pub struct Gesture {
+    /// - `object` takes the whole object under the points, or corrects the selection there. Each
+    ///   point is a positive click, or in the mode `subtract` a negative one.
+    /// - `box` takes the object in the box of which the two points are opposite corners.
+    /// - `loop` takes the object within the loop of the points.
     /// - `click` takes the segment under each point.
     /// - `stroke` takes the segments that a line through the points crosses. Where one of them holds
     ///   an earlier click or stroke of the opposite mode, it is split along a finer hypothesis.
@@ -27,6 +32,18 @@ pub struct Gesture {
     tool: Tool,
     #[tsify(type = "readonly Point[]")]
     points: Vec<Point>,
+    /// The part of the picture that the user has zoomed in on. The search for an object starts there.
+    #[tsify(optional)]
+    view: Option<Rect>,
+    /// Whether `object`, `box` and `loop` stay out of the kept objects.
+    #[tsify(optional)]
+    protect: Option<bool>,
+}
+
+impl Gesture {
+    fn focus(&self) -> Focus {
+        Focus { view: self.view, protect: self.protect.unwrap_or_default() }
+    }
 }
 
 /// A line painted with a round brush, whatever the segments. One point makes a dot.
@@ -55,6 +72,18 @@ pub enum Edit {
         picture: u32,
         stroke: BrushStroke,
         mode: Mode,
+    },
+    Polygon {
+        picture: u32,
+        #[tsify(type = "readonly Point[]")]
+        corners: Vec<Point>,
+        mode: Mode,
+    },
+    FillHoles {
+        picture: u32,
+    },
+    RemoveSpecks {
+        picture: u32,
     },
     Invert {
         picture: u32,
@@ -133,6 +162,9 @@ impl WasmWorkspace {
             Edit::Brush { picture, stroke, mode } => {
                 work.brush(picture, &stroke.points, stroke.radius, mode)
             }
+            Edit::Polygon { picture, corners, mode } => work.polygon(picture, &corners, mode),
+            Edit::FillHoles { picture } => work.fill_holes(picture),
+            Edit::RemoveSpecks { picture } => work.remove_specks(picture),
             Edit::Invert { picture } => work.invert(picture),
             Edit::Clear { picture } => work.clear(picture),
             Edit::SelectObject { object, mode } => work.select_object(object, mode),
@@ -174,14 +206,49 @@ impl WasmWorkspace {
         gesture: Ts<Gesture>,
         mode: Ts<Mode>,
     ) -> Result<()> {
-        let (picture, Gesture { tool, points }, mode) =
-            (whole(picture, "picture")?, read(gesture)?, read(mode)?);
+        let (picture, gesture, mode) = (whole(picture, "picture")?, read(gesture)?, read(mode)?);
+        let (Self { workspace, choices, .. }, aim) = (self, (gesture.tool, &gesture.points[..]));
+        session.run(options, |run| {
+            workspace.select_with(picture, choices.of(run)?, aim, mode, gesture.focus())
+        })
+    }
+
+    pub fn preview(
+        &mut self,
+        session: &mut WasmSession,
+        options: &JsOptions,
+        picture: Option<Whole>,
+        gesture: Ts<Gesture>,
+        mode: Ts<Mode>,
+        quick: bool,
+    ) -> Result<Ts<Shape>> {
+        let (gesture, mode, mut blank) = (read(gesture)?, read(mode)?, Workspace::default());
+        let (picture, workspace) = match picture {
+            Some(picture) => (whole(&picture, "picture")?, &self.workspace),
+            None => (blank.add_picture("", session.picture().size())?, &blank),
+        };
+        let (choices, aim) = (&mut self.choices, (gesture.tool, &gesture.points[..]));
+        let mask = session.run(options, |run| {
+            workspace.preview(picture, choices.of(run)?, aim, mode, (gesture.focus(), quick))
+        })?;
+        typed(&Shape::of(&mask))
+    }
+
+    #[wasm_bindgen(js_name = removeClick)]
+    pub fn remove_click(
+        &mut self,
+        session: &mut WasmSession,
+        options: &JsOptions,
+        picture: &Whole,
+        index: &Whole,
+    ) -> Result<()> {
+        let (picture, index) = (whole(picture, "picture")?, whole(index, "index")? as usize);
         let Self { workspace, choices, .. } = self;
-        session.run(options, |run| workspace.select(picture, choices.of(run)?, tool, &points, mode))
+        session.run(options, |run| workspace.remove_click(picture, choices.of(run)?, index))
     }
 
     pub fn prepare(&mut self, session: &mut WasmSession, options: &JsOptions) -> Result<()> {
-        session.run(options, |run| self.choices.of(run).map(drop))
+        session.run(options, |run| self.choices.of(run)?.prepare())
     }
 
     #[wasm_bindgen(js_name = correctedLabels)]

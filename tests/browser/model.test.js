@@ -42,7 +42,7 @@ test("two models serve one page, and a file that is not a model is named", async
   const files = {
     // The header says what the network subtracts from each channel.
     "/other": weights.replace(/(\\"mean\\": ?\[)\d+/, (_, start) => start.padEnd(_.length - 1) + 1),
-    "/later": weights.replace(/(\\"version\\": ?)1/, "$19"),
+    "/later": weights.replace(/(\\"version\\": ?)2/, "$19"),
     "/garbage": "not a model",
   };
   const intercept = ({ url }, response) => files[url] && response.end(files[url], "latin1");

@@ -51,6 +51,7 @@ test("work outlives the renaming and removal of its files on disk", async (t) =>
   const page = await openPage(t);
   const [a, b] = onDisk(t, [bands("a.png"), bands("b.png")]);
   await openFiles(page, [a, b]);
+  await key(page, "c");
   await draw(page, 240, [[40, 60]]).then(() => keepAs(page, "red"));
   await draw(page, 240, [[120, 60]]);
   await key(page, "n");
@@ -92,6 +93,7 @@ test("objects kept in two tabs at once all stay, with ids of their own", async (
 test("another tab's edit leaves undo in place, and undo leaves that edit in place", async (t) => {
   const page = await openPage(t);
   await openFiles(page, onDisk(t, [bands("a.png"), bands("b.png")]));
+  await key(page, "c");
   await draw(page, 240, [[40, 60]]).then(() => keepAs(page, "red"));
   const other = await secondTab(page);
   await press(other, "b.png");

@@ -72,6 +72,7 @@ class Tab {
   async reload() {
     await this.page.reload();
     await settled(this.page);
+    await this.page.keyboard.press("c");
   }
 
   async playRound(ids, spots, work) {

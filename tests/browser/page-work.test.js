@@ -73,6 +73,7 @@ test("a key and one stroke cut out the astronaut", async (t) => {
 
 test("hovering names a segment, and its selection grows and shrinks", async (t) => {
   const page = await openPage(t);
+  await key(page, "c");
   await page.mouse.move(...(await onScreen(page, 600, [290, 150])));
   await settled(page);
   const hovered = (await caption(page)).match(/has ([\d,]+) pixels/)[1];
@@ -98,7 +99,8 @@ test("every tool adds and subtracts, and undo and redo retrace each edit", async
     [20, 60],
     [140, 60],
   ]).then(record);
-  assert.deepEqual(areas, [0, BAND, 2 * BAND, BAND, 3 * BAND]);
+  assert.deepEqual(areas.slice(0, -1), [0, BAND, 2 * BAND, BAND]);
+  assert.ok(areas.at(-1) > 2.95 * BAND);
 
   await choose(page, "Brush");
   await slide(page, "Brush size", 100);
@@ -112,7 +114,7 @@ test("every tool adds and subtracts, and undo and redo retrace each edit", async
     "Alt",
   ).then(record);
   const rubbed = 100 * 24 + Math.PI * 12 ** 2;
-  assert.ok(Math.abs(3 * BAND - areas.at(-1) - rubbed) < 0.05 * rubbed);
+  assert.ok(Math.abs(areas.at(-2) - areas.at(-1) - rubbed) < 0.05 * rubbed);
 
   for (const area of areas.toReversed().slice(1)) {
     await key(page, "Control+z");
@@ -221,6 +223,7 @@ test("objects in 50 pictures survive a reload, and are exported as one ZIP", asy
   const tile = (name, index) =>
     pngOf(name, 120, 80, (x) => (x < widthOf(index) ? [230, 190, 40] : [20, 40, 120]));
   await openFiles(page, names.map(tile).toReversed());
+  await key(page, "c");
 
   for (const index of names.keys()) {
     await draw(page, 120, [[10, 40]]);

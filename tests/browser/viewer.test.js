@@ -123,3 +123,36 @@ test("viewers start when scrolled to, share one pool, and end it when they are g
   await page.evaluate(() => document.body.replaceChildren());
   await Promise.all(ended);
 });
+
+test("the object tool takes a band by click, key or call, and exports it", async (t) => {
+  const { page, add, events } = await openViewerPage(t);
+  await add({ tool: "object", preset: "untrained" });
+  assert.deepEqual(await events(1), ["result 3"]);
+  const viewer = page.locator("cmmh-viewer");
+  /** The number of bands that are taken after an action, by the event that it fires. */
+  async function bandsAfter(action) {
+    await viewer.evaluate((viewer) => {
+      globalThis.fired = new Promise((done) => viewer.addEventListener("object", done));
+    });
+    await action();
+    const area = await page.evaluate(async () => (await globalThis.fired).detail?.area ?? 0);
+    return Math.round(area / 600) / 4;
+  }
+  const stage = page.getByRole("img");
+  assert.equal(await bandsAfter(() => stage.click({ position: { x: 60, y: 100 } })), 1);
+  assert.equal(await bandsAfter(() => stage.press("Enter")), 2);
+  assert.equal(await bandsAfter(() => page.getByRole("button", { name: "Undo" }).click()), 1);
+  assert.equal(await bandsAfter(() => stage.press("Escape")), 0);
+
+  const exported = await viewer.evaluate(async (viewer) => {
+    await viewer.selectObject([[100, 30]]);
+    const { width, height } = await createImageBitmap(
+      await viewer.exportObject("cutout", { crop: true }),
+    );
+    return [width, height, viewer.object.box];
+  });
+  assert.deepEqual(exported.slice(0, 2), [exported[2].width, exported[2].height]);
+  assert.ok(Math.abs(exported[2].x - 80) <= 1);
+  const replace = () => viewer.evaluate((viewer) => void (viewer.source = scenes.bands()));
+  assert.equal(await bandsAfter(replace), 0);
+});

@@ -5,6 +5,8 @@ mod bsds_metrics;
 mod cli;
 #[cfg(feature = "weights")]
 mod golden;
+#[cfg(feature = "weights")]
+mod objects;
 mod options_page;
 #[cfg(feature = "weights")]
 mod pipeline;

@@ -31,6 +31,8 @@ export async function secondTab(page) {
   const other = await page.context().newPage();
   await other.goto(page.url());
   await settled(other);
+  // The tool is not part of the address.
+  await choose(other, await page.locator(".toolbar label:has(:checked)").first().textContent());
   return other;
 }
 
@@ -68,7 +70,7 @@ export async function selectedArea(page) {
 /** Where a pixel of a picture `width` pixels wide is on the screen. */
 export async function onScreen(page, width, [x, y]) {
   const box = await page.locator(".ground").boundingBox();
-  return [box.x + ((x + 0.5) * box.width) / width, box.y + ((y + 0.5) * box.height) / width];
+  return [box.x + ((x + 0.5) * box.width) / width, box.y + ((y + 0.5) * box.width) / width];
 }
 
 /** Clicks at one point of the picture, or drags through several, with a key held. */
@@ -125,11 +127,12 @@ const BANDS = [
 export const bands = (name = "bands.png") =>
   pngOf(name, 240, 120, (x) => BANDS[Math.floor(x / 80)]);
 
-/** A page with the three bands open. */
+/** A page with the three bands open, and the Segment tool, which takes exactly one of them. */
 export async function openBands(t, options) {
   const page = await openPage(t, options);
   await openFiles(page, onDisk(t, [bands()]));
   await page.waitForURL(/picture=/);
+  await key(page, "c");
   return page;
 }
 

@@ -1,4 +1,4 @@
-import { channelOf, handleOf, isBlob, only, splitOptions } from "./arguments.js";
+import { channelOf, handleOf, isBlob, object, only, splitOptions } from "./arguments.js";
 import type { Channel, Handle } from "./channel.js";
 import { copyFile, matches, withFiles } from "./editing-files.js";
 import { Mirror } from "./editing-state.js";
@@ -6,8 +6,10 @@ import type {
   BrushStroke,
   ClassColour,
   Gesture,
+  Point,
   SavedWork,
   SelectionMode,
+  Shape,
   WorkPicture,
   WorkState,
 } from "./editing-types.js";
@@ -21,6 +23,8 @@ import type { Regions } from "./results.js";
 import type { Segmenter } from "./segmenter.js";
 import type { Session } from "./session.js";
 import { withSnapshot } from "./source.js";
+
+const GESTURE_KEYS = ["tool", "points", "view", "protect"] as const;
 
 /**
  * Pictures, the selection and objects of each, one list of classes, and one history of undo.
@@ -82,6 +86,13 @@ export class Workspace {
     return (this.#lastAdded = adding);
   }
 
+  /** @internal Adds an open picture that has no file, so the work cannot be saved. */
+  async addOpen({ width, height }: Session): Promise<number> {
+    return this.#accept(
+      await this.#channel.call("addSized", [this.#handle, "picture", width, height]),
+    );
+  }
+
   /**
    * Adds the work from {@link save} or {@link saved} to this, as one step of undo. Classes of the
    * same name become one. So do pictures of the same name and content, which gain the objects that
@@ -119,7 +130,8 @@ export class Workspace {
 
   /**
    * Does now what the first {@link select} on a result would have to: fitting the hypotheses to the
-   * full-size picture, which takes about as long as segmenting it. Call it while the user aims.
+   * full-size picture, which takes about as long as segmenting it, and having the network look at
+   * it. Call it while the user aims.
    */
   async prepare(session: Session, options?: SegmentOptions): Promise<void> {
     const [settings, control] = splitOptions(options);
@@ -130,7 +142,10 @@ export class Workspace {
     );
   }
 
-  /** Selects segments of the result that `session`, which holds the picture, gives for `options`. */
+  /**
+   * Selects an object in the picture that `session` holds, or segments of the result that it gives
+   * for `options`.
+   */
   async select(
     picture: number,
     session: Session,
@@ -140,17 +155,48 @@ export class Workspace {
   ): Promise<void> {
     // No signal: an edit that ran on after its call was given up would go unreported.
     const [settings] = splitOptions(options);
-    only(gesture, ["tool", "points"], "a gesture");
+    only(gesture, GESTURE_KEYS, "a gesture");
     const args = [this.#handle, this.#handleOf(session), settings, picture, gesture, mode] as const;
     this.#accept(await this.#channel.call("select", [...args]));
   }
 
-  /** Moves the last click, stroke or lasso on to the next larger choice among the hypotheses. */
+  /**
+   * The selection that {@link select} would give. It changes nothing, and without a `picture` it
+   * starts from no work. A `quick` preview of an object does not zoom in on it, so it is rougher
+   * but keeps up with a moving pointer.
+   */
+  async preview(
+    picture: number | undefined,
+    session: Session,
+    gesture: Gesture,
+    mode: SelectionMode = "replace",
+    options?: SegmentOptions & { quick?: boolean },
+  ): Promise<Shape> {
+    const { quick = false, ...rest } = object(options, "the options");
+    const [settings, control] = splitOptions(rest);
+    only(gesture, GESTURE_KEYS, "a gesture");
+    const args = [this.#handle, this.#handleOf(session), settings, picture, gesture, mode] as const;
+    return this.#channel.call("preview", [...args, Boolean(quick)], control);
+  }
+
+  /** Selects what the other prompts give without the one at `index` in the picture's `clicks`. */
+  async removeClick(
+    picture: number,
+    session: Session,
+    index: number,
+    options?: Options,
+  ): Promise<void> {
+    const [settings] = splitOptions(options);
+    const args = [this.#handle, this.#handleOf(session), settings, picture, index] as const;
+    this.#accept(await this.#channel.call("removeClick", [...args]));
+  }
+
+  /** Moves the last gesture on to the next larger object, or choice among the hypotheses. */
   grow(picture: number): Promise<void> {
     return this.#edit({ grow: { picture } });
   }
 
-  /** Moves it to the next smaller choice. */
+  /** Moves it to the next smaller one. */
   shrink(picture: number): Promise<void> {
     return this.#edit({ shrink: { picture } });
   }
@@ -158,6 +204,21 @@ export class Workspace {
   async brush(picture: number, stroke: BrushStroke, mode: SelectionMode = "add"): Promise<void> {
     only(stroke, ["points", "radius"], "a stroke");
     return this.#edit({ brush: { picture, stroke, mode } });
+  }
+
+  /** Selects exactly the pixels whose middles lie in a polygon. */
+  polygon(picture: number, corners: readonly Point[], mode: SelectionMode = "add"): Promise<void> {
+    return this.#edit({ polygon: { picture, corners, mode } });
+  }
+
+  /** Also selects all that the selection encloses. */
+  fillHoles(picture: number): Promise<void> {
+    return this.#edit({ fillHoles: { picture } });
+  }
+
+  /** Drops each piece of the selection that is under a twentieth of the largest. */
+  removeSpecks(picture: number): Promise<void> {
+    return this.#edit({ removeSpecks: { picture } });
   }
 
   /** Selects what was not selected. */
@@ -331,8 +392,8 @@ function savedWork(channel: Channel, from: Blob | SavedWork): Promise<SavedWork>
  * const work = await createWorkspace(segmenter);
  * const picture = await work.add(file);
  * const session = await segmenter.open(file);
- * await work.select(picture, session, { tool: "click", points: [[300, 200]] });
- * await work.grow(picture);
+ * await work.select(picture, session, { tool: "object", points: [[300, 200]] });
+ * await work.select(picture, session, { tool: "object", points: [[340, 90]] }, "subtract");
  * const cutout = await work.exportSelection(picture, "cutout", { crop: true });
  * ```
  */

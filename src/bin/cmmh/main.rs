@@ -8,6 +8,7 @@ mod inputs;
 mod meter;
 mod options;
 mod segment;
+mod selection;
 mod tune;
 
 use std::io::{self, ErrorKind};

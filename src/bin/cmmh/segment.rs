@@ -3,7 +3,6 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use cmmh::editing::Mask;
 use cmmh::export::{Export, Format};
 use cmmh::{Error, ErrorCode, Picture};
 
@@ -12,6 +11,7 @@ use crate::batch::{self, Input};
 use crate::files::{ContourMaps, Writer, is_own_result, named_after, prepare_folder};
 use crate::inputs::Inputs;
 use crate::options::{OptionFlags, one_of};
+use crate::selection::{GROUP, Selection};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -24,13 +24,12 @@ pub struct Arguments {
     /// What to write; separate several with commas
     #[arg(long = "format", value_name = "NAME", value_delimiter = ',', default_value = "labels")]
     #[arg(value_parser = one_of::<Format>(Format::NAMES))]
+    #[arg(requires_ifs = selection_formats().map(|name| (name, GROUP)))]
     formats: Vec<Format>,
-    /// For mask and cutout: select the segment at this pixel. Repeat it to select more
-    #[arg(long, value_name = "X,Y", value_parser = point)]
-    #[arg(required_if_eq_any = selection_formats().map(|name| ("formats", name)))]
-    select: Vec<[usize; 2]>,
+    #[command(flatten)]
+    selection: Selection,
     /// Crop a mask or a cut-out to the selection
-    #[arg(long, requires = "select")]
+    #[arg(long, requires = GROUP)]
     crop: bool,
     #[command(flatten)]
     contour_maps: ContourMaps,
@@ -42,17 +41,12 @@ fn selection_formats() -> impl Iterator<Item = &'static str> {
     Format::ALL.iter().filter(|format| format.needs_selection()).map(|format| format.name())
 }
 
-fn point(text: &str) -> Result<[usize; 2]> {
-    let (x, y) = text.split_once(',').ok_or("give a column and a row, such as 120,45")?;
-    Ok([x.trim().parse()?, y.trim().parse()?])
-}
-
 pub fn run(arguments: &Arguments) -> Result<()> {
-    let Arguments { pictures, out, formats, select, crop, contour_maps, flags } = arguments;
+    let Arguments { pictures, out, formats, selection, crop, contour_maps, flags } = arguments;
     let (options, model) = (flags.options(contour_maps.are_given())?, flags.model()?);
-    if !select.is_empty() && !formats.iter().any(|format| format.needs_selection()) {
-        let message =
-            format!("--select needs --format {}", Vec::from_iter(selection_formats()).join(" or "));
+    if selection.is_given() && !formats.iter().any(|format| format.needs_selection()) {
+        let formats = Vec::from_iter(selection_formats()).join(" or ");
+        let message = format!("--object, --not, --box and --select need --format {formats}");
         return Err(Error::new(ErrorCode::BadOption, message).into());
     }
     let Inputs { pictures, companions } = &Inputs::of(pictures)?;
@@ -67,9 +61,9 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         let files: Vec<_> = formats.iter().map(|f| named_after(path, out, f.suffix())).collect();
         files.iter().try_for_each(|file| writer.check(file))?;
         let mut session = contour_maps.session(path, Picture::decode(bytes)?, model.as_ref())?;
-        let labels = session.run(&options, progress).labels()?;
-        let selection =
-            (!select.is_empty()).then(|| Mask::of_segments_at(&labels, select)).transpose()?;
+        let mut run = session.run(&options, progress);
+        let labels = run.labels()?;
+        let selection = selection.is_given().then(|| selection.mask(&mut run)).transpose()?;
         let export = Export {
             picture: session.picture(),
             labels: &labels,

@@ -35,6 +35,26 @@ fn every_format_is_written() {
     folder.fails("segment a.png --out out --format mask --select 60,0", &["a.png"]);
 }
 
+#[cfg(feature = "weights")]
+#[test]
+fn clicks_and_boxes_count_in_the_order_given() {
+    let folder = Folder::new();
+    folder.halves("a.png", 20);
+    let sides = |prompts: &str| {
+        folder.succeeds(&format!("segment a.png --out out --format mask {prompts}"));
+        let mask = image::open(folder.path("out/a.mask.png")).unwrap().into_luma8();
+        [5, 50].map(|x| mask[(x, 20)].0 == [255])
+    };
+    assert_eq!(sides("--object 45,20"), [false, true]);
+    assert_eq!(sides("--box 0,0,21,40"), [true, false]);
+    assert_eq!(sides("--select 5,20 --object 45,20"), [true, true]);
+    assert_eq!(sides("--object 50,20 --not 5,20 --object 5,20"), [true, true]);
+    assert_eq!(sides("--object 50,20 --object 5,20 --not 5,20"), [false, true]);
+    folder.fails("segment a.png --out out --format mask --object 60,0", &["a.png", "60,0"]);
+    folder.fails("segment a.png --out out --format mask --box 1,2,3", &["two corners"]);
+    folder.fails("segment a.png --out out --not 1,2", &["--format"]);
+}
+
 #[test]
 fn flags_change_a_parameter_file() {
     let folder = Folder::new();

@@ -13,9 +13,13 @@ const KEYS: [action: string, ...keys: string[]][] = [
   ["Pick at the cursor", "Enter"],
   ["Draw with the cursor, while held", "Space"],
   ["Add, subtract, while held", "Shift", "Alt"],
-  ["Click, stroke, lasso, brush", "C", "S", "L", "B"],
+  ["Object, box, stroke, lasso", "O", "R", "S", "L"],
+  ["Segment, polygon, brush", "C", "G", "B"],
+  ["Take back a click or a corner", "⌫"],
   ["Shrink, grow the selection", "[", "]"],
   ["Invert, clear the selection", "I", "Esc"],
+  ["Fill holes, remove specks", "F", "D"],
+  ["Save its cut-out", "X"],
   ["Keep it as an object", "K"],
   ["Keep it in a class", "1", "…", "9"],
   ["Undo, redo", "Ctrl Z", "Ctrl Y"],
@@ -57,8 +61,8 @@ export function Help({ onClose }: { onClose: () => void }) {
         <p>
           The method is that of Bosch, Gifford, Dress, Lau, Skibo and Christie,{" "}
           <cite>Improved Image Segmentation via Cost Minimization of Multiple Hypotheses</cite>{" "}
-          (BMVC 2017). The contour detector was trained on the Berkeley Segmentation Dataset, which
-          is for research and education; the preset <i>untrained</i> does without it.
+          (BMVC 2017). The network learned from openly licensed photographs, as Meta’s SAM 2.1,
+          DINOv2 and DETR labelled them, and from the nuclei of the 2018 Data Science Bowl.
         </p>
         <p class="hint">{SAMPLES.map(({ title, credit }) => `${title}: ${credit}.`).join(" ")}</p>
       </div>

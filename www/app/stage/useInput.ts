@@ -4,20 +4,25 @@ import type { HTMLAttributes, TargetedMouseEvent } from "preact";
 import { useRef, useState } from "preact/hooks";
 
 import type { Zoom } from "./useZoom";
-import { clamp, contains, type Point, toPicture, toStage } from "./view";
+import { clamp, contains, type Point, toPicture, toStage, type View } from "./view";
 
-export interface Modifiers {
+interface Modifiers {
   shiftKey: boolean;
   altKey: boolean;
+}
+
+/** The keys that were held for a pick or a stroke, and the view in which it was made. */
+export interface Input extends Modifiers {
+  view: View;
 }
 
 export interface Listeners {
   /** The pointer or the keyboard's cursor is over a point, or has left the picture. */
   onPoint?: (point: Point | undefined) => void;
   /** A click, a tap or the Enter key. */
-  onPick?: (point: Point, modifiers: Modifiers) => void;
+  onPick?: (point: Point, input: Input) => void;
   /** If this is given, dragging draws, and a pick is a stroke of one point. */
-  onStroke?: (points: Point[], modifiers: Modifiers) => void;
+  onStroke?: (points: Point[], input: Input) => void;
 }
 
 const ARROWS: Record<string, Point> = {
@@ -33,7 +38,12 @@ export function useInput({ view, panBy }: Zoom, { onPoint, onPick, onStroke }: L
   const [stroke, setStroke] = useState<Point[]>();
   // Events may come faster than renders, and none of a stroke may be missed.
   const drawn = useRef<Point[] | undefined>(undefined);
-  const [cursor, setCursor] = useState<Point>();
+  // In shares of the picture's sides, so that it stays on a picture of another size.
+  const [share, setShare] = useState<Point>();
+  const { width, height } = view.picture;
+  const cursor = share && ([share[0] * width, share[1] * height] as const);
+  const setCursor = (at: Point | undefined) => setShare(at && [at[0] / width, at[1] / height]);
+  const input = ({ shiftKey, altKey }: Modifiers): Input => ({ shiftKey, altKey, view });
 
   function draw(points: Point[] | undefined) {
     drawn.current = points;
@@ -41,7 +51,7 @@ export function useInput({ view, panBy }: Zoom, { onPoint, onPick, onStroke }: L
   }
 
   function finish(modifiers: Modifiers) {
-    if (drawn.current) onStroke?.(drawn.current, modifiers);
+    if (drawn.current) onStroke?.(drawn.current, input(modifiers));
     draw(undefined);
   }
 
@@ -91,14 +101,14 @@ export function useInput({ view, panBy }: Zoom, { onPoint, onPick, onStroke }: L
     onPointerLeave: () => onPoint?.(undefined),
     onClick: own((event) => {
       const point = pointOf(event);
-      if (!onStroke && contains(view.picture, point)) onPick?.(point, event);
+      if (!onStroke && contains(view.picture, point)) onPick?.(point, input(event));
     }),
     onKeyDown: own((event) => {
       const at = cursor ?? toPicture(view, [view.stage.width / 2, view.stage.height / 2]);
       if (event.key in ARROWS) moveCursor(at, ARROWS[event.key], KEY_STEPS[Number(event.shiftKey)]);
       else if (event.key === " " && onStroke) draw(drawn.current ?? [at]);
-      else if (event.key === "Enter" && onStroke) onStroke([at], event);
-      else if (event.key === "Enter" || event.key === " ") onPick?.(at, event);
+      else if (event.key === "Enter" && onStroke) onStroke([at], input(event));
+      else if (event.key === "Enter" || event.key === " ") onPick?.(at, input(event));
       else return;
       event.preventDefault();
     }),

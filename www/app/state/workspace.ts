@@ -103,6 +103,11 @@ export function prepareEditing(session: Session, options: SegmentOptions): void 
   recorded?.workspace.prepare(session, options).catch(() => {});
 }
 
+/** What a selection would give, or nothing if that cannot be told. Edits do not wait for it. */
+export function previewEdit(...given: Parameters<Workspace["preview"]>) {
+  return recorded?.workspace.preview(...given).catch(() => undefined);
+}
+
 /** Removes all that this browser keeps for the page. */
 export function forgetEverything(): Promise<unknown> {
   async function forget() {

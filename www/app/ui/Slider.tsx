@@ -36,6 +36,9 @@ export function logScale(min: number, max: number, { zero = false, integer = fal
   };
 }
 
+/** A finger that moves further across than this, in CSS pixels, is sliding. */
+const SLOP = 16;
+
 interface Props {
   label: string;
   value: number;
@@ -58,6 +61,12 @@ export function Slider(props: Props) {
   const left = useRef(NaN);
   const place = scale.valueAt(left.current) === value ? left.current : scale.placeOf(value);
   const filled = (place - scale.first) / (scale.last - scale.first || 1);
+  // Where a finger came down, until it is clear that it slides or taps and does not scroll.
+  const touched = useRef<number | undefined>(undefined);
+  function follow({ valueAsNumber }: HTMLInputElement) {
+    [left.current, touched.current] = [valueAsNumber, undefined];
+    onChange(scale.valueAt(valueAsNumber));
+  }
   return (
     <div class="slider" title={props.title}>
       <label for={id}>{label}</label>
@@ -71,9 +80,17 @@ export function Slider(props: Props) {
         disabled={props.disabled}
         aria-valuetext={text}
         style={{ "--filled": `calc(9px + ${filled} * (100% - 18px))` }}
-        onInput={({ currentTarget }) => {
-          left.current = currentTarget.valueAsNumber;
-          onChange(scale.valueAt(left.current));
+        onInput={({ currentTarget }) => touched.current === undefined && follow(currentTarget)}
+        onPointerDown={({ pointerType, clientX }) => {
+          touched.current = pointerType === "touch" ? clientX : undefined;
+        }}
+        onPointerMove={({ currentTarget, clientX }) => {
+          if (Math.abs(clientX - (touched.current ?? clientX)) > SLOP) follow(currentTarget);
+        }}
+        onPointerUp={({ currentTarget }) => touched.current !== undefined && follow(currentTarget)}
+        onPointerCancel={({ currentTarget }) => {
+          currentTarget.valueAsNumber = Math.round(place);
+          touched.current = undefined;
         }}
       />
       {ends && (

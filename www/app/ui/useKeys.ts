@@ -3,6 +3,9 @@ import { useEffect, useRef } from "preact/hooks";
 /** What each key does. A name is `event.key` in lower case, after "mod+" or "mod+shift+". */
 export type Keys = Record<string, (() => unknown) | undefined>;
 
+/** Whether to speak of keys. A device without a mouse seldom has them. */
+export const hasMouse = matchMedia("(any-hover: hover)").matches;
+
 const TYPED_INTO = "input:is([type=text], [type=number]), dialog *";
 /** A drop-down keeps its arrows but not the letters, which would silently choose another entry. */
 const MOVED_BY_ARROWS = "input:is([type=range], [type=radio]), select";

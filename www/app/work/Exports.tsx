@@ -24,6 +24,7 @@ import { Check } from "../ui/Choice";
 import { download, stemOf } from "../ui/download";
 import { counted } from "../ui/format";
 import { Menu, MenuItem } from "../ui/Menu";
+import { hasMouse, useKeys } from "../ui/useKeys";
 import { editPicture, hasSelection } from "./tools";
 
 /** The formats that `wanted` picks, which are then those of the type `Name`. */
@@ -98,11 +99,12 @@ export function Exports() {
   const pictures = exported();
   const copy = (format: SelectionFormat) => () =>
     attempt(() => copySelection(format), "It could not be copied");
+  useKeys({ x: async () => hasSelection.value && save(await selectionAs("cutout")) });
   return (
     <section class="group">
       <div class="row apart">
         <h2>Export</h2>
-        <span class="hint">at full size</span>
+        <span class="hint">at full size{hasMouse && " · X saves the cut-out"}</span>
       </div>
       <div class="exports">
         <Menu icon={Scissors} text="Selection" disabled={!hasSelection.value}>

@@ -1,6 +1,9 @@
+import { useComputed, useSignalEffect } from "@preact/signals";
 import type { ClassColour, ObjectClass, WorkObject } from "cmmh";
 import { Pencil } from "lucide-preact";
+import { useRef } from "preact/hooks";
 
+import { clamp } from "../stage/view";
 import { current } from "../state/pictures";
 import { storage } from "../state/storage";
 import { edit, work } from "../state/workspace";
@@ -8,15 +11,36 @@ import { Button } from "../ui/Button";
 import { Fold } from "../ui/Fold";
 import { whole } from "../ui/format";
 import { RemoveButton } from "../ui/RemoveButton";
+import { pointedObject, pointedOnPicture, pointedRow } from "./pointed";
 import { KEYED_CLASSES } from "./Selection";
 import { colourOf } from "./shapes";
 import { correct, renameClass, reshaped } from "./tools";
 
+/** Scrolls a row's list to it. `scrollIntoView` would move the page from under the pointer too. */
+function reveal({ parentElement: list, offsetTop, offsetHeight }: HTMLElement): void {
+  if (!list) return;
+  list.scrollTop = clamp(list.scrollTop, offsetTop + offsetHeight - list.clientHeight, offsetTop);
+}
+
 function ObjectRow({ object }: { object: WorkObject }) {
   const { classes } = work.value;
   const name = `object ${object.id}`;
+  const row = useRef<HTMLLIElement>(null);
+  const isPointed = useComputed(() => pointedObject.value === object.id).value;
+  useSignalEffect(() => {
+    if (pointedOnPicture.value === object.id) reveal(row.current!);
+  });
+  const point = () => (pointedRow.value = object.id);
+  const leave = () => pointedRow.value === object.id && (pointedRow.value = undefined);
   return (
-    <li>
+    <li
+      ref={row}
+      class={isPointed ? "is-pointed" : undefined}
+      onPointerEnter={point}
+      onPointerLeave={(event) => event.pointerType !== "touch" && leave()}
+      onFocusIn={point}
+      onFocusOut={leave}
+    >
       <i
         class="swatch"
         style={{ background: colourOf(classes.find(({ id }) => id === object.class)) }}
@@ -67,7 +91,7 @@ export function Objects() {
         {work.value.pictures.length > 0 && <span class="hint">{STORAGE_WORDS[storage.value]}</span>}
       </div>
       {objects.length > 0 ? (
-        <ul class="list" aria-label="Objects">
+        <ul class="list scrolls" aria-label="Objects">
           {objects.map((object) => (
             <ObjectRow key={object.id} object={object} />
           ))}

@@ -3,22 +3,16 @@ import { Expand, Shrink } from "lucide-preact";
 import { current } from "../state/pictures";
 import { work } from "../state/workspace";
 import { Button } from "../ui/Button";
+import { Check } from "../ui/Choice";
 import { counted, whole } from "../ui/format";
 import { linearScale, Slider } from "../ui/Slider";
-import { useKeys } from "../ui/useKeys";
+import { hasMouse, useKeys } from "../ui/useKeys";
 import * as tools from "./tools";
+import { TOOLS } from "./toolset";
 
 const BRUSH_SCALE = linearScale(0.1, 15, 0.1);
 /** The classes that have a digit key. */
 export const KEYED_CLASSES = 9;
-
-const ADVICE: Record<tools.Tool, string> = {
-  click:
-    "Click a segment, then grow it until it holds the whole object. Shift adds and Alt subtracts.",
-  stroke: "Draw a line through an object, to take every segment that it crosses. Alt subtracts.",
-  lasso: "Draw a loose loop around an object, to take the segments inside it. Alt subtracts.",
-  brush: "Paint the pixels that the segments got wrong. Alt rubs out.",
-};
 
 function Keep() {
   const { classes } = work.value;
@@ -73,7 +67,17 @@ function Keep() {
 export function Selection() {
   const picture = current.value?.inWork;
   const area = picture?.selection.area ?? 0;
-  useKeys({ "[": tools.shrink, "]": tools.grow, i: tools.invert, escape: tools.clear });
+  const hasAnything = area + (picture?.clicks.length ?? 0) + tools.corners.value.length > 0;
+  const { advice, refines } = TOOLS[tools.tool.value];
+  useKeys({
+    "[": tools.shrink,
+    "]": tools.grow,
+    i: tools.invert,
+    f: tools.fillHoles,
+    d: tools.removeSpecks,
+    escape: tools.clear,
+    backspace: tools.removeLast,
+  });
   return (
     <section class="group">
       <div class="row apart">
@@ -82,7 +86,9 @@ export function Selection() {
           {area > 0 ? counted(area, "pixel") : "nothing yet"}
         </output>
       </div>
-      <p class="hint">{ADVICE[tools.tool.value]}</p>
+      <p class="hint">
+        {advice} {hasMouse && (refines ? "Alt subtracts." : "Shift adds and Alt subtracts.")}
+      </p>
       {tools.tool.value === "brush" && (
         <Slider
           label="Brush size"
@@ -102,11 +108,27 @@ export function Selection() {
         <Button shortcut="I" disabled={area === 0} onClick={tools.invert}>
           Invert
         </Button>
-        <Button shortcut="Esc" disabled={area === 0} onClick={tools.clear}>
+        <Button shortcut="Esc" disabled={!hasAnything} onClick={tools.clear}>
           Clear
         </Button>
       </div>
+      <div class="row even tight">
+        <Button shortcut="F" disabled={area === 0} onClick={tools.fillHoles}>
+          Fill holes
+        </Button>
+        <Button shortcut="D" disabled={area === 0} onClick={tools.removeSpecks}>
+          Remove specks
+        </Button>
+      </div>
       <Keep />
+      {Boolean(picture?.objects.length) && (
+        <Check
+          label="Protect the kept objects"
+          title="Object, Box, Stroke and Lasso then take none of their pixels"
+          checked={tools.protects.value}
+          onChange={(next) => (tools.protects.value = next)}
+        />
+      )}
     </section>
   );
 }

@@ -1,33 +1,25 @@
 import type { SelectionMode } from "cmmh";
-import { Brush, Lasso, MousePointer2, Redo2, Signature, Undo2 } from "lucide-preact";
+import { Redo2, Undo2 } from "lucide-preact";
 
 import { work } from "../state/workspace";
 import { Button } from "../ui/Button";
 import { type Alternative, Choice } from "../ui/Choice";
 import { useKeys } from "../ui/useKeys";
-import { chosenMode, selectionMode, type Tool, tool, travel } from "./tools";
+import { chosenMode, hasSelection, keep, selectionMode, tool, travel } from "./tools";
+import { type Tool, TOOLS } from "./toolset";
 
-const TOOLS: Alternative<Tool>[] = [
-  { value: "click", label: "Click", icon: MousePointer2, title: "Take one segment (C)" },
-  {
-    value: "stroke",
-    label: "Stroke",
-    icon: Signature,
-    title: "Take every segment that a line crosses (S)",
-  },
-  { value: "lasso", label: "Lasso", icon: Lasso, title: "Take the segments inside a loop (L)" },
-  {
-    value: "brush",
-    label: "Brush",
-    icon: Brush,
-    title: "Paint pixels, whatever their segment (B)",
-  },
-];
+const CHOICES = Object.entries(TOOLS).map(([value, { label, icon, key }]) => ({
+  value: value as Tool,
+  label,
+  icon,
+  key,
+  title: `${label} (${key.toUpperCase()})`,
+}));
 
 const MODES: Alternative<SelectionMode>[] = [
   { value: "replace", label: "New" },
-  { value: "add", label: "Add", title: "Or hold Shift" },
-  { value: "subtract", label: "Subtract", title: "Or hold Alt" },
+  { value: "add", label: "Add" },
+  { value: "subtract", label: "Subtract" },
 ];
 
 const undo = () => travel("undo");
@@ -35,7 +27,7 @@ const redo = () => travel("redo");
 
 export function Toolbar() {
   useKeys({
-    ...Object.fromEntries(TOOLS.map(({ value }) => [value[0], () => (tool.value = value)])),
+    ...Object.fromEntries(CHOICES.map(({ key, value }) => [key, () => (tool.value = value)])),
     "mod+z": undo,
     "mod+y": redo,
     "mod+shift+z": redo,
@@ -45,13 +37,13 @@ export function Toolbar() {
       <Choice
         label="Tool"
         value={tool.value}
-        among={TOOLS}
+        among={CHOICES}
         onChange={(next) => (tool.value = next)}
       />
       <Choice
         label="What it does to the selection"
         value={selectionMode.value}
-        among={tool.value === "brush" ? MODES.slice(1) : MODES}
+        among={TOOLS[tool.value].refines ? MODES.slice(1) : MODES}
         onChange={(next) => (chosenMode.value = next)}
       />
       <div class="row history">
@@ -72,6 +64,11 @@ export function Toolbar() {
           onClick={redo}
         />
       </div>
+      <span class="keep-at-hand">
+        <Button look="primary" disabled={!hasSelection.value} onClick={keep}>
+          Keep
+        </Button>
+      </span>
     </div>
   );
 }

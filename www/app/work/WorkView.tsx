@@ -23,10 +23,12 @@ import { counted } from "../ui/format";
 import { useKeys } from "../ui/useKeys";
 import { Exports } from "./Exports";
 import { Classes, Objects } from "./Objects";
+import { Preview } from "./preview";
 import { Selection } from "./Selection";
-import { BrushTip, Shapes, Trace } from "./shapes";
+import { BrushTip, Clicks, Corners, Pointed, Shapes, Trace } from "./shapes";
 import { Toolbar } from "./Toolbar";
 import { applyTool, tool } from "./tools";
+import { TOOLS } from "./toolset";
 
 const isComparing = signal(false);
 const shownLook = computed(() => look.value ?? "outlines");
@@ -34,7 +36,7 @@ const shownLook = computed(() => look.value ?? "outlines");
 /** The segment under the pointer. Moving within it changes nothing on screen. */
 const hovered = computed(() => {
   const [now, point] = [result.value, pointer.value];
-  if (!now || !point || tool.value === "brush") return undefined;
+  if (!now || !point || tool.value !== "click") return undefined;
   return now.segments[now.regions.labels[indexIn(now.regions, now.regions, point)] - 1];
 });
 
@@ -55,14 +57,12 @@ function Note() {
 
 /** How long the options must rest before the workers get ready for a selection. */
 const IDLE_MS = 400;
-/** With fewer pixels than this, the first selection is quick anyway. */
-const LARGE_PICTURE = 1_000_000;
 
 /** On a large picture this takes a second, which is better spent while the user aims. */
 function usePreparedEditing(hasResult: boolean) {
   const [session, given] = [opened.value?.session, options.value];
   useEffect(() => {
-    if (!session || !hasResult || session.width * session.height < LARGE_PICTURE) return;
+    if (!session || !hasResult) return;
     const preparing = new AbortController();
     const timer = setTimeout(
       () => prepareEditing(session, { ...given, signal: preparing.signal }),
@@ -90,13 +90,17 @@ function WorkStage() {
     <PictureStage
       title={title}
       note={<Note />}
-      onPick={(point, modifiers) => applyTool([point], modifiers)}
-      onStroke={tool.value === "click" ? undefined : applyTool}
+      onPick={(point, input) => applyTool([point], input)}
+      onStroke={TOOLS[tool.value].drags ? applyTool : undefined}
       trace={(points) => <Trace points={points} />}
     >
       {isComparing.value ? <Wipe sides={["Photo", title]}>{painted}</Wipe> : painted}
       <Hover />
       <Shapes />
+      <Pointed />
+      {tool.value === "object" && <Preview />}
+      <Clicks />
+      <Corners />
       {tool.value === "brush" && <BrushTip />}
     </PictureStage>
   );
@@ -139,8 +143,8 @@ export function WorkView() {
       <div class="panel">
         <About />
         <Selection />
-        <Objects />
         <Exports />
+        <Objects />
         <Classes />
         <Options />
         <ScoresFold />

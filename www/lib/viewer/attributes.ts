@@ -32,9 +32,17 @@ export function optionsOf(element: Element): Options {
   return options;
 }
 
+/** @internal Whether a click takes an object. Otherwise it takes a segment. */
+export function takesObjects(element: Element): boolean {
+  const tool = element.getAttribute("tool") ?? "segment";
+  if (tool === "object" || tool === "segment") return tool === "object";
+  throw new CmmhError("bad-option", `unknown tool \`${tool}\`: choose from object, segment`);
+}
+
 /** @internal The views on offer, and the one to show. */
 export function viewsOf(element: Element): { offered: ViewName[]; current: ViewName } {
-  const offered = (element.getAttribute("views")?.trim() || USUAL_VIEWS).split(/[\s,]+/);
+  const usual = takesObjects(element) ? "picture" : USUAL_VIEWS;
+  const offered = (element.getAttribute("views")?.trim() || usual).split(/[\s,]+/);
   const current = element.getAttribute("view") ?? offered[0];
   for (const name of [...offered, current]) {
     if (Object.hasOwn(VIEWS, name)) continue;

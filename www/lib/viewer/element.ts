@@ -1,10 +1,13 @@
-import { type CmmhError, explain } from "../errors.js";
+import type { Point, SelectionMode, Shape } from "../editing-types.js";
+import { CmmhError, explain } from "../errors.js";
+import type { SelectionFormat } from "../generated/declarations.js";
 import type { Options } from "../options.js";
 import type { Segment, Segmentation } from "../results.js";
 import type { Session } from "../session.js";
 import type { Source } from "../source.js";
-import { optionAttributes, optionsOf, viewsOf } from "./attributes.js";
+import { optionAttributes, optionsOf, takesObjects, viewsOf } from "./attributes.js";
 import { buildParts, element, show, showPart } from "./parts.js";
+import { Picker } from "./picker.js";
 import { joinPool, leavePool } from "./pool.js";
 import { type Painter, paintVeil, sampled, type Scene, VIEWS } from "./views.js";
 
@@ -14,6 +17,8 @@ export interface ViewerEvents {
   result: CustomEvent<Segmentation>;
   /** The user has selected a segment of the result, or cleared the selection. */
   selection: CustomEvent<Segment | null>;
+  /** With `tool="object"`: the object has changed, or has been cleared. */
+  object: CustomEvent<Shape | null>;
   error: CustomEvent<CmmhError>;
 }
 
@@ -29,7 +34,7 @@ const Base = (globalThis.HTMLElement ?? Object) as typeof HTMLElement;
 /** `<cmmh-viewer src="photo.jpg">`: a picture's result, hypotheses and cost maps. */
 export class CmmhViewer extends Base {
   static get observedAttributes(): string[] {
-    return ["src", "alt", "loading", "views", "view", "layer", ...optionAttributes()];
+    return ["src", "alt", "loading", "tool", "views", "view", "layer", ...optionAttributes()];
   }
 
   readonly #parts = buildParts(this);
@@ -46,6 +51,7 @@ export class CmmhViewer extends Base {
   #scene?: Scene;
   #painter?: Painter;
   #selected: Segment | null = null;
+  #picker?: Picker;
 
   constructor() {
     super();
@@ -97,6 +103,26 @@ export class CmmhViewer extends Base {
     return this.#selected;
   }
 
+  /** With `tool="object"`: the object that has been taken, if any. */
+  get object(): Shape | null {
+    return this.#picker?.shape ?? null;
+  }
+
+  /** With `tool="object"`: clicks at points of the full-size picture, as the user would. */
+  async selectObject(points: readonly Point[], mode: SelectionMode = "replace"): Promise<void> {
+    return this.#readyPicker().select(points, mode);
+  }
+
+  /** With `tool="object"`: takes nothing. */
+  async clearObject(): Promise<void> {
+    return this.#readyPicker().clear();
+  }
+
+  /** With `tool="object"`: the object as a `mask` or a `cutout` PNG, at full size or cropped. */
+  async exportObject(format: SelectionFormat, options?: { crop?: boolean }): Promise<File> {
+    return this.#readyPicker().export(format, options);
+  }
+
   /** @internal */
   connectedCallback(): void {
     // A property that was set before this class was defined hides the class's own.
@@ -134,6 +160,12 @@ export class CmmhViewer extends Base {
       case "src":
         this.source = undefined;
         return;
+      case "tool":
+        this.#closePicker();
+        this.#select(null);
+        this.#describe();
+        this.#painter = undefined;
+        return this.#schedule();
       case "view":
       case "views":
         this.#painter = undefined;
@@ -150,7 +182,21 @@ export class CmmhViewer extends Base {
     this.#schedule();
   }
 
+  #readyPicker(): Picker {
+    if (this.#picker) return this.#picker;
+    throw new CmmhError("bad-input", 'the viewer needs tool="object", and its first result');
+  }
+
+  #closePicker(): void {
+    const hadObject = this.object;
+    this.#picker?.close();
+    this.#picker = undefined;
+    this.#parts.tools.hidden = true;
+    if (hadObject) this.#emit("object", null);
+  }
+
   #close(): void {
+    this.#closePicker();
     this.#opened?.session.close();
     this.#opened = this.#scene = this.#painter = undefined;
     this.#parts.canvas.width = 0;
@@ -164,17 +210,30 @@ export class CmmhViewer extends Base {
     const { signal } = (this.#updating = new AbortController());
     queueMicrotask(async () => {
       if (signal.aborted) return;
-      const { progress, status } = this.#parts;
-      try {
-        await this.#update(signal);
-      } catch (thrown) {
-        if (signal.aborted) return;
-        const error = explain(thrown, "internal", "the viewer failed");
-        status.textContent = `Could not segment the picture: ${error.message}`;
-        this.#emit("error", error);
-      }
-      if (!signal.aborted) progress.hidden = true;
+      await this.#update(signal).catch((thrown) => signal.aborted || this.#fail(thrown));
+      if (!signal.aborted) this.#parts.progress.hidden = true;
     });
+  }
+
+  #fail(thrown: unknown): void {
+    const error = explain(thrown, "internal", "the viewer failed");
+    this.#parts.status.textContent = `Could not segment the picture: ${error.message}`;
+    this.#emit("error", error);
+  }
+
+  async #openPicker({ session }: Scene, signal: AbortSignal): Promise<Picker> {
+    const options = () => ({ ...optionsOf(this), ...this.#options });
+    const picker = await Picker.open(this.#parts, await joinPool(this), session, options, {
+      onChange: (shape) => {
+        this.#parts.status.textContent = this.#summary();
+        this.#emit("object", shape);
+      },
+      onError: (thrown) => this.#picker === picker && this.#fail(thrown),
+    });
+    if (signal.aborted) picker.close();
+    signal.throwIfAborted();
+    this.#parts.tools.hidden = false;
+    return picker;
   }
 
   async #update(signal: AbortSignal): Promise<void> {
@@ -189,8 +248,9 @@ export class CmmhViewer extends Base {
     this.#opened ??= await this.#open(source, signal);
     const scene = (this.#scene ??= await this.#segment(this.#opened, signal));
     if (fresh) this.#select(null);
-    this.#parts.status.textContent = this.#summary();
     try {
+      if (takesObjects(this)) this.#picker ??= await this.#openPicker(scene, signal);
+      this.#parts.status.textContent = this.#summary();
       const painter = await VIEWS[current].load({
         ...scene,
         options: { ...scene.options, signal },
@@ -263,10 +323,17 @@ export class CmmhViewer extends Base {
   #describe(): void {
     const name = this.getAttribute("alt") ?? "A segmented picture";
     this.#parts.stage.setAttribute("aria-label", name);
-    this.#parts.stage.setAttribute("aria-description", "The arrow keys select its segments.");
+    const advice =
+      this.getAttribute("tool") === "object"
+        ? "The arrow keys move a cursor, and Enter takes the object under it."
+        : "The arrow keys select its segments.";
+    this.#parts.stage.setAttribute("aria-description", advice);
   }
 
   #summary(): string {
+    if (this.#picker) {
+      return this.object ? `${this.object.area.toLocaleString("en")} pixels` : "Pick an object";
+    }
     const count = this.#scene?.result.count ?? 0;
     if (!this.#selected) return count === 1 ? "1 segment" : `${count} segments`;
     const { label, area } = this.#selected;
@@ -274,7 +341,7 @@ export class CmmhViewer extends Base {
   }
 
   #selectAt({ clientX, clientY }: MouseEvent): void {
-    if (!this.#scene) return;
+    if (!this.#scene || this.#picker) return;
     const { width, height, labels } = this.#scene.result;
     const box = this.#parts.canvas.getBoundingClientRect();
     const x = Math.min(width - 1, Math.floor(((clientX - box.left) / box.width) * width));
@@ -284,6 +351,7 @@ export class CmmhViewer extends Base {
   }
 
   #selectByKey(event: KeyboardEvent): void {
+    if (this.#picker) return;
     const segments = this.#scene?.segments ?? [];
     const label = this.#selected?.label ?? 0;
     const chosen = {

@@ -26,8 +26,8 @@ const STYLES = /* css */ `
   progress { position: absolute; inset: auto 0 0; width: 100%; height: 6px; }
   progress, input { accent-color: var(--cmmh-accent, #2563eb); }
 
-  [part="views"], [part="scales"] { display: flex; flex-wrap: wrap; margin-top: 0.6em; }
-  [part="views"] { gap: 0.3em; }
+  [part="tools"], [part="views"], [part="scales"] { display: flex; flex-wrap: wrap; margin-top: 0.6em; }
+  [part="tools"], [part="views"] { gap: 0.3em; }
   [part="scales"] { gap: 0.4em 1.5em; font-variant-numeric: tabular-nums; }
   button {
     min-height: 2.2em;
@@ -39,6 +39,7 @@ const STYLES = /* css */ `
     font: inherit;
     cursor: pointer;
   }
+  button:disabled { opacity: 0.4; cursor: default; }
   button[aria-pressed="true"] {
     border-color: transparent;
     color: var(--cmmh-on-accent, #fff);
@@ -69,14 +70,26 @@ export function element<Tag extends keyof HTMLElementTagNameMap>(
 /** @internal Fills a viewer's shadow root, and returns the parts that change. */
 export function buildParts(host: HTMLElement) {
   const [canvas, veil] = [element("canvas"), element("canvas", { hidden: "" })];
+  const marks = element("canvas", { width: "0" });
   const progress = element("progress", { "aria-label": "Segmenting", hidden: "" });
   const stage = element(
     "div",
     { part: "stage", role: "img", tabindex: "0" },
     canvas,
     veil,
+    marks,
     progress,
   );
+  const button = (text: string) => element("button", { type: "button" }, text);
+  const [add, subtract] = [button("Add"), button("Subtract")];
+  const [undo, clear] = [button("Undo"), button("Clear")];
+  const tools = element("div", {
+    part: "tools",
+    role: "group",
+    "aria-label": "Object",
+    hidden: "",
+  });
+  tools.append(add, subtract, undo, clear);
   const views = element("div", { part: "views", role: "group", "aria-label": "View" });
 
   const [caption, slider] = [element("span"), element("input", { type: "range", min: "0" })];
@@ -90,11 +103,13 @@ export function buildParts(host: HTMLElement) {
   if (!sheet) (sheet = new CSSStyleSheet()).replaceSync(STYLES);
   const root = host.attachShadow({ mode: "open" });
   root.adoptedStyleSheets = [sheet];
-  root.append(stage, views, element("div", { part: "scales" }, layer, legend), status);
+  root.append(stage, tools, views, element("div", { part: "scales" }, layer, legend), status);
   return {
     stage,
     canvas,
     veil,
+    marks,
+    ...{ tools, add, subtract, undo, clear },
     progress,
     views,
     layer,
@@ -106,6 +121,9 @@ export function buildParts(host: HTMLElement) {
     status,
   };
 }
+
+/** @internal */
+export type Parts = ReturnType<typeof buildParts>;
 
 /** @internal */
 export function show(canvas: HTMLCanvasElement, image: ImageData): void {

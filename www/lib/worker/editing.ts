@@ -39,7 +39,11 @@ export function edit(work: WasmWorkspace, edit: Edit) {
 
 export async function addPicture(work: WasmWorkspace, picture: Snapshot, name: string) {
   if (picture instanceof Blob) return edited(work, work.addFile(name, await readFile(picture)));
-  return edited(work, work.addSized(name, picture.width, picture.height));
+  return addSized(work, name, picture.width, picture.height);
+}
+
+export function addSized(work: WasmWorkspace, name: string, width: number, height: number) {
+  return edited(work, work.addSized(name, width, height));
 }
 
 export function mergeWork(work: WasmWorkspace, saved: SavedWork, same: [number, number][]) {
@@ -59,6 +63,29 @@ export async function select(
   mode: Mode,
 ) {
   await compute(() => work.select(session, options, picture, gesture, mode));
+  return edited(work, undefined);
+}
+
+export function preview(
+  work: WasmWorkspace,
+  session: WasmSession,
+  options: Options,
+  picture: number | undefined,
+  gesture: Gesture,
+  mode: Mode,
+  quick: boolean,
+) {
+  return compute(() => work.preview(session, options, picture, gesture, mode, quick));
+}
+
+export async function removeClick(
+  work: WasmWorkspace,
+  session: WasmSession,
+  options: Options,
+  picture: number,
+  index: number,
+) {
+  await compute(() => work.removeClick(session, options, picture, index));
   return edited(work, undefined);
 }
 
