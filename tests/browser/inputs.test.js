@@ -109,7 +109,8 @@ const ROWS = {
   },
   async "a sticker on a clear canvas is segmented at its own size"(segment) {
     const { count } = await segment("sticker-on-clear-canvas.png");
-    assert.ok(count >= 12 && count <= 22, `${count} segments`);
+    // Its visible part, cropped and saved alone, gives 30.
+    assert.ok(count >= 25 && count <= 35, `${count} segments`);
   },
   async "a JPEG opens if all its pixels are there"(segment) {
     assert.ok((await segment("no-end-marker.jpg")).count > 1);

@@ -26,13 +26,12 @@ export async function openPage(t, { context, ...options } = {}) {
   return page;
 }
 
-/** Another tab of the same browser, at the same address. */
+/** Another tab of the same browser, at the same address, with the Segment tool. */
 export async function secondTab(page) {
   const other = await page.context().newPage();
   await other.goto(page.url());
   await settled(other);
-  // The tool is not part of the address.
-  await choose(other, await page.locator(".toolbar label:has(:checked)").first().textContent());
+  await key(other, "c");
   return other;
 }
 

@@ -87,10 +87,9 @@ export class Workspace {
   }
 
   /** @internal Adds an open picture that has no file, so the work cannot be saved. */
-  async addOpen({ width, height }: Session): Promise<number> {
-    return this.#accept(
-      await this.#channel.call("addSized", [this.#handle, "picture", width, height]),
-    );
+  static async addOpen(work: Workspace, { width, height }: Session): Promise<number> {
+    const added = await work.#channel.call("addSized", [work.#handle, "picture", width, height]);
+    return work.#accept(added);
   }
 
   /**

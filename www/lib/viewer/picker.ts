@@ -1,6 +1,6 @@
 // What `tool="object"` adds to a viewer: taking an object by clicks.
 
-import { createWorkspace, type Workspace } from "../editing.js";
+import { createWorkspace, Workspace } from "../editing.js";
 import type { Point, SelectionMode, Shape, WorkPicture } from "../editing-types.js";
 import type { SelectionFormat } from "../generated/declarations.js";
 import type { Options } from "../options.js";
@@ -83,7 +83,8 @@ export class Picker {
     listeners: Listeners,
   ): Promise<Picker> {
     const work = await createWorkspace(segmenter);
-    return new Picker(parts, work, await work.addOpen(session), session, options, listeners);
+    const id = await Workspace.addOpen(work, session);
+    return new Picker(parts, work, id, session, options, listeners);
   }
 
   get #picture(): WorkPicture {
