@@ -147,7 +147,7 @@ test("the object tool takes a band by click, key or call, and exports it", async
   const exported = await viewer.evaluate(async (viewer) => {
     await viewer.selectObject([[100, 30]]);
     const { width, height } = await createImageBitmap(
-      await viewer.exportObject("cutout", { crop: true }),
+      await viewer.exportObject("mask", { crop: true }),
     );
     return [width, height, viewer.object.box];
   });
