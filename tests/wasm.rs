@@ -21,17 +21,17 @@ fn get(object: &JsValue, key: &str) -> JsValue {
     Reflect::get(object, &key.into()).unwrap()
 }
 
-/// 60×20 pixels: red, green and blue, each 20 wide.
+/// 120×40 pixels: red, green and blue, each 40 wide.
 fn bands() -> WasmSession {
     let colours = [[200, 40, 40, 255], [40, 180, 60, 255], [40, 60, 200, 255]];
-    let rgba = (0..60 * 20).flat_map(|i| colours[i % 60 / 20]).collect();
-    WasmSession::new(WasmPicture::from_rgba(60, 20, rgba).unwrap())
+    let rgba = (0..120 * 40).flat_map(|i| colours[i % 120 / 40]).collect();
+    WasmSession::new(WasmPicture::from_rgba(120, 40, rgba).unwrap())
 }
 
 fn assert_three_bands(result: impl Into<JsValue>) {
     let result = &result.into();
     let labels = get(result, "labels").dyn_into::<Uint32Array>().unwrap().to_vec();
-    assert_eq!(labels, Vec::from_iter((0..60 * 20).map(|i| i % 60 / 20 + 1)));
+    assert_eq!(labels, Vec::from_iter((0..120 * 40).map(|i| i % 120 / 40 + 1)));
     assert_eq!(get(result, "count"), 3);
 }
 
