@@ -182,6 +182,10 @@ export class CmmhViewer extends Base {
     this.#schedule();
   }
 
+  #allOptions(): Options {
+    return { ...optionsOf(this), ...this.#options };
+  }
+
   #readyPicker(): Picker {
     if (this.#picker) return this.#picker;
     throw new CmmhError("bad-input", 'the viewer needs tool="object", and its first result');
@@ -222,7 +226,7 @@ export class CmmhViewer extends Base {
   }
 
   async #openPicker({ session }: Scene, signal: AbortSignal): Promise<Picker> {
-    const options = () => ({ ...optionsOf(this), ...this.#options });
+    const options = () => this.#allOptions();
     const picker = await Picker.open(this.#parts, await joinPool(this), session, options, {
       onChange: (shape) => {
         this.#parts.status.textContent = this.#summary();
@@ -280,7 +284,7 @@ export class CmmhViewer extends Base {
   }
 
   async #segment({ session, picture }: Pick<Scene, "session" | "picture">, signal: AbortSignal) {
-    const options = { ...optionsOf(this), ...this.#options };
+    const options = this.#allOptions();
     const result = await session.segment({
       ...options,
       signal,
