@@ -4,6 +4,7 @@
 //! view, each pixel's own colour moves it further, towards the side whose colour it has.
 
 use std::array::from_fn;
+use std::ops::Range;
 
 use super::data_term::near;
 use super::view::View;
@@ -39,26 +40,43 @@ impl Lean {
     }
 }
 
-/// The pixels of the view's part whose logits are above 0.
-pub fn enlarged(view: &View, logits: &Plane<f32>, full: &Picture, by_colour: bool) -> Mask {
+/// The pixels whose logits are above 0, in some `rows` of the view's part. If the `full` picture is
+/// given, its colours move the border.
+pub fn enlarged(
+    view: &View,
+    logits: &Plane<f32>,
+    full: Option<&Picture>,
+    rows: Range<usize>,
+) -> Mask {
     let (part, (width, height)) = (view.part, logits.size());
     let [across, down] = view.scale();
     // At the view's own scale, its pixels have nothing to add.
-    let shift = f32::from(by_colour) * MOST_SHIFT * (across.min(down) - 1.0).clamp(0.0, 1.0);
-    let leans = (shift > 0.0).then(|| leans(&view.picture, logits, shift));
+    let shift = MOST_SHIFT * (across.min(down) - 1.0).clamp(0.0, 1.0);
+    let leans = full.filter(|_| shift > 0.0).map(|full| (full, leans(&view.picture, logits, shift)));
+    let least = if leans.is_some() { -MOST_LEAN } else { 0.0 };
+    // In each of the view's rows, the first and the last pixel that may be inside.
+    let extents = Vec::from_iter(logits.rows().map(|row| {
+        let may_be_inside = |&logit: &f32| logit > least;
+        let first = row.iter().position(may_be_inside).unwrap_or(width);
+        (first, row.iter().rposition(may_be_inside).unwrap_or(0))
+    }));
     let place = |x: u32| view.place([x as f32 + 0.5, 0.0])[0].clamp(0.0, (width - 1) as f32);
     let places = Vec::from_iter((part.x..part.x + part.width).map(place));
     // The columns from the middle of each of the view's pixels to the middle of the next.
     let starts = Vec::from_iter((0..=width).map(|x| places.partition_point(|&at| at < x as f32)));
 
-    let mut rows = vec![Vec::new(); part.height as usize];
-    for_each_chunk(&mut rows, 1, 32, &|index, row| {
-        let (y, runs) = (part.y + index as u32, &mut row[0]);
+    let mut found = vec![Vec::new(); rows.len()];
+    for_each_chunk(&mut found, 1, 32, &|index, row| {
+        let (y, runs) = ((rows.start + index) as u32, &mut row[0]);
         let at = view.place([0.0, y as f32 + 0.5])[1].clamp(0.0, (height - 1) as f32);
-        let [above, below] = [at as usize, at.ceil() as usize].map(|y| logits.row(y));
-        let line = Vec::from_iter(above.iter().zip(below).map(|(a, b)| a + (b - a) * at.fract()));
-        let leans = leans.as_ref().map(|leans| leans.row((at + 0.5) as usize));
-        let pixels = &full.row(y as usize)[part.columns()];
+        let [(above, upper), (below, lower)] =
+            [at as usize, at.ceil() as usize].map(|y| (logits.row(y), extents[y]));
+        let line = |x: usize| above[x] + (below[x] - above[x]) * at.fract();
+        let (pixels, leans) = (leans.as_ref())
+            .map(|(full, leans)| {
+                (&full.row(y as usize)[part.columns()], leans.row((at + 0.5) as usize))
+            })
+            .unzip();
         let mut take = |start: usize, end: usize| {
             let (start, end) = (part.x + start as u32, part.x + end as u32);
             match runs.last_mut() {
@@ -66,8 +84,8 @@ pub fn enlarged(view: &View, logits: &Plane<f32>, full: &Picture, by_colour: boo
                 _ => runs.push(Run { y, start, end }),
             }
         };
-        for (x, columns) in starts.windows(2).enumerate() {
-            let (left, right) = (line[x], line[(x + 1).min(width - 1)]);
+        for x in upper.0.min(lower.0).saturating_sub(1)..=upper.1.max(lower.1) {
+            let (left, right, columns) = (line(x), line((x + 1).min(width - 1)), &starts[x..]);
             let lean_at = |x: usize| leans.map_or(Lean::default(), |leans| leans[x.min(width - 1)]);
             let pair = [lean_at(x), lean_at(x + 1)];
             let limit = pair[0].limit.max(pair[1].limit);
@@ -76,7 +94,7 @@ pub fn enlarged(view: &View, logits: &Plane<f32>, full: &Picture, by_colour: boo
             } else if left.max(right) > -limit {
                 for column in columns[0]..columns[1] {
                     let share = places[column] - x as f32;
-                    let lean = pair[usize::from(share > 0.5)].of(pixels[column]);
+                    let lean = pixels.map_or(0.0, |row| pair[usize::from(share > 0.5)].of(row[column]));
                     if left + (right - left) * share + lean > 0.0 {
                         take(column, column + 1);
                     }
@@ -84,7 +102,7 @@ pub fn enlarged(view: &View, logits: &Plane<f32>, full: &Picture, by_colour: boo
             }
         }
     });
-    Mask::from_runs(full.size(), rows.into_iter().flatten())
+    Mask::from_runs(view.full_size, found.into_iter().flatten())
 }
 
 /// For each pixel beside the border, what tells the colour inside from the colour outside.

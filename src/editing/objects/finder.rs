@@ -1,11 +1,12 @@
 //! Answers one prompt after another on a picture.
 
-use std::sync::{Arc, Mutex, PoisonError, Weak};
+use std::sync::{Arc, Weak};
 
 use super::border::enlarged;
 use super::data_term::{logits, reach};
 use super::framing::{closer, frame, suits};
 use super::prompt::{Click, Prompt, Prompted};
+use super::recent::Recent;
 use super::view::View;
 use crate::editing::Mask;
 use crate::error::{Result, bail};
@@ -15,6 +16,9 @@ use crate::raster::{Picture, Rect};
 
 /// How many views are remembered. Each takes about 2 MB.
 const VIEWS_KEPT: usize = 5;
+
+/// How many masks are remembered. A click repeats the steps of its preview, which are at most four.
+const MASKS_KEPT: usize = 4;
 
 /// How often one prompt may move the view to follow the mask.
 const MOST_MOVES: usize = 2;
@@ -30,8 +34,9 @@ pub struct Finder {
     /// The pixels that are not fully transparent.
     visible: Mask,
     is_opaque: bool,
-    /// The most recently used is last. They save time, and never change a result.
-    views: Mutex<Vec<Arc<View>>>,
+    views: Recent<Rect, Arc<View>, VIEWS_KEPT>,
+    /// By the prompts, the part that was looked at, and how many of the clicks were new.
+    masks: Recent<(Prompted, Rect, usize), Mask, MASKS_KEPT>,
 }
 
 /// A finder whose picture is there.
@@ -46,7 +51,7 @@ pub struct Search<'a> {
 impl Finder {
     pub fn new(picture: &Arc<Picture>, model: Arc<Model>, visible: Mask) -> Self {
         let (is_opaque, picture) = (picture.is_opaque(), Arc::downgrade(picture));
-        Self { picture, model, visible, is_opaque, views: Mutex::default() }
+        Self { picture, model, visible, is_opaque, views: Recent::new(), masks: Recent::new() }
     }
 
     pub fn is_of(&self, picture: &Arc<Picture>, model: &Arc<Model>) -> bool {
@@ -63,18 +68,8 @@ impl Finder {
 
 impl Search<'_> {
     pub fn view(&self, part: Rect) -> Result<Arc<View>> {
-        let views = || self.finder.views.lock().unwrap_or_else(PoisonError::into_inner);
-        let known = views().extract_if(.., |view| view.part == part).last();
-        let view = match known {
-            Some(view) => view,
-            None => View::new(&self.picture, part, self.finder.is_opaque, self.model)?.into(),
-        };
-        let mut views = views();
-        if views.len() == VIEWS_KEPT {
-            views.remove(0);
-        }
-        views.push(view.clone());
-        Ok(view)
+        let new = || View::new(&self.picture, part, self.finder.is_opaque, self.model);
+        self.finder.views.get(part, || new().map(Arc::new))
     }
 
     /// The object after one more prompt.
@@ -107,7 +102,7 @@ impl Search<'_> {
         (found.bounds, found.part) = (Some(area.bounds()), Some(part));
         // The second answer improves on the first.
         for _ in 0..2 {
-            found.mask = self.redrawn(&found, part)?.intersection(area).into();
+            found.mask = self.redrawn(&found, part, 0)?.intersection(area).into();
         }
         if before.mask.is_empty() && adds {
             return Ok(found);
@@ -141,15 +136,15 @@ impl Search<'_> {
             Some(part) if part.union(marked) == part => part,
             _ => shown.union(marked),
         };
-        let mut found = self.corrected(&now, part, new.len())?;
+        let mut found = self.redrawn(&now, part, new.len())?;
         for _ in 0..MOST_MOVES {
             if !self.zooms || suits(part, subject_of(&found), size) {
                 break;
             }
             part = frame(subject_of(&found), size);
             found = match is_first {
-                true => self.redrawn(&Prompted { mask: found.into(), ..now.clone() }, part)?,
-                false => self.corrected(&now, part, new.len())?,
+                true => self.redrawn(&Prompted { mask: found.into(), ..now.clone() }, part, 0)?,
+                false => self.redrawn(&now, part, new.len())?,
             };
         }
         let change = found.without(&now.mask).bounds().union(now.mask.without(&found).bounds());
@@ -157,7 +152,7 @@ impl Search<'_> {
             && self.zooms
             && !is_first
         {
-            found = self.corrected(&now, close, new.len())?;
+            found = self.redrawn(&now, close, new.len())?;
         }
 
         // A view may be too coarse to tell two clicks apart.
@@ -171,22 +166,22 @@ impl Search<'_> {
         Ok(Prompted { mask: found.into(), part: Some(part), is_prompted, ..now })
     }
 
-    /// The mask with all of one part drawn anew.
-    pub fn redrawn(&self, now: &Prompted, part: Rect) -> Result<Mask> {
-        let view = self.view(part)?;
-        let inside = enlarged(&view, &logits(self.model, &view, now, 0)?, &self.picture, true);
-        Ok(now.mask.without(&Mask::of_rects(now.mask.size(), [part])).union(&inside))
-    }
-
-    /// The mask with the changes that its last `new` clicks ask for, and no others.
-    fn corrected(&self, now: &Prompted, part: Rect, new: usize) -> Result<Mask> {
-        let (view, count) = (self.view(part)?, now.clicks.len());
-        let logits = logits(self.model, &view, now, new)?;
-        let local = !(now.is_prompted && (2..=OPENING_CLICKS).contains(&count));
-        let reach =
-            reach(&view, &logits, &view.sample(&now.mask, 1), &now.clicks[count - new..], local);
-        let reach = enlarged(&view, &reach, &self.picture, false);
-        let inside = enlarged(&view, &logits, &self.picture, true);
-        Ok(now.mask.without(&reach).union(&inside.intersection(&reach)))
+    /// The mask with the changes in `part` that its last `new` clicks ask for, and no others. With
+    /// no new clicks, all of the part is drawn anew.
+    pub fn redrawn(&self, now: &Prompted, part: Rect, new: usize) -> Result<Mask> {
+        self.finder.masks.get((now.clone(), part, new), || {
+            let (view, count) = (self.view(part)?, now.clicks.len());
+            let logits = logits(self.model, &view, now, new)?;
+            let local = !(now.is_prompted && (2..=OPENING_CLICKS).contains(&count));
+            let reach = match &now.clicks[count - new..] {
+                [] => Mask::of_rects(now.mask.size(), [part]),
+                new => {
+                    let reach = reach(&view, &logits, &view.sample(&now.mask, 1), new, local);
+                    enlarged(&view, &reach, None, part.rows())
+                }
+            };
+            let inside = enlarged(&view, &logits, Some(&self.picture), reach.bounds().rows());
+            Ok(now.mask.without(&reach).union(&inside.intersection(&reach)))
+        })
     }
 }

@@ -9,6 +9,7 @@ mod dialogue;
 mod finder;
 mod framing;
 mod prompt;
+mod recent;
 mod relatives;
 mod view;
 

@@ -98,7 +98,7 @@ impl Prompt {
 }
 
 /// A mask, and the prompts that it answers.
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub struct Prompted {
     pub mask: Arc<Mask>,
     /// Oldest first.

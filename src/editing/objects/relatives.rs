@@ -37,7 +37,7 @@ impl Search<'_> {
 
         let part = frame(rough.bounds(), rough.size());
         let asked = Prompted { mask: rough.clone().into(), bounds: None, ..now.clone() };
-        Ok(Some(Some(nested(self.redrawn(&asked, part)?)).filter(is_step).unwrap_or(rough)))
+        Ok(Some(Some(nested(self.redrawn(&asked, part, 0)?)).filter(is_step).unwrap_or(rough)))
     }
 
     fn proposed(&self, now: &Prompted, grow: bool) -> Result<Mask> {
@@ -56,6 +56,6 @@ impl Search<'_> {
             };
             mix(y, &|row| mix(x, &|column| cells.row(row)[column]))
         });
-        Ok(enlarged(&view, &logits, &self.picture, false))
+        Ok(enlarged(&view, &logits, None, view.part.rows()))
     }
 }

@@ -31,6 +31,8 @@ const SUREST: f32 = 3.0;
 
 pub struct View {
     pub part: Rect,
+    /// The size of the whole picture.
+    pub full_size: (usize, usize),
     pub picture: Picture,
     encoded: Encoded,
     /// The view's own hypotheses, made when they are first needed.
@@ -43,7 +45,7 @@ impl View {
         let algorithm = ResizeAlg::SuperSampling(FilterType::CatmullRom, SAMPLES);
         let picture = resized_over_grey(full, part, size, algorithm, is_opaque)?;
         let encoded = model.network.encode(&picture, Progress::default())?;
-        Ok(Self { part, picture, encoded, volume: OnceLock::new() })
+        Ok(Self { part, full_size: full.size(), picture, encoded, volume: OnceLock::new() })
     }
 
     /// How many of the picture's pixels one of the view's spans, across and down.
