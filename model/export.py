@@ -12,6 +12,7 @@ import torch
 import torch.nn.functional as F
 from contrast import MOST_GAIN
 from crops import Crops
+from layers import Graph
 from network import MEAN, Network
 from prompts import MARK_RADIUS, REACHES
 from rounding import few_bits, measured, rounded
@@ -25,6 +26,39 @@ COARSENESS = 2.4e-6
 OUTPUT_UNIT = 1 / 512
 # As in src/model/prompts.rs.
 PROMPT_UNIT = 1 / 4096
+
+
+class Numbered:
+    """A graph's tensors as a file numbers them: first the inputs, and then each layer's output."""
+
+    def __init__(self, graph: Graph, inputs: list[int], units: dict[int, float]) -> None:
+        self.graph, self.units = graph, units
+        self.numbers = {index: number for number, index in enumerate([*inputs, *graph.layers])}
+
+    def tensors(self, index: int, kernel: Tensor, steps: Tensor, bias: Tensor) -> dict[str, Tensor]:
+        """A layer's part of the file. Its kernel is in `steps`, and its bias in its own unit."""
+        grid = self.units[index] / self.units[self.graph.layers[index].wiring.source]
+        name = f"network.{list(self.graph.layers).index(index)}"
+        return {
+            f"{name}.weights": kernel.permute(0, 2, 3, 1).to("cpu", torch.int8).contiguous(),
+            f"{name}.affine": torch.stack([few_bits(steps / grid, 10), bias]).cpu(),
+        }
+
+    def layers(self) -> list[dict[str, object]]:
+        described: list[dict[str, object]] = []
+        for index, layer in self.graph.layers.items():
+            addend = layer.wiring.addend
+            share = 0 if addend is None else self.units[addend] / self.units[index]
+            described.append(
+                {
+                    "source": self.numbers[layer.wiring.source],
+                    "stride": layer.wiring.stride,
+                    "relu": layer.wiring.relu,
+                    "addend": None if addend is None else self.numbers[addend],
+                    "addendScale": float(f"{share:.5g}"),
+                }
+            )
+        return described
 
 
 class Export:
@@ -41,14 +75,13 @@ class Export:
         self.units = {index: peak.item() / 8192 for index, peak in peaks.items()}
         self.units |= {net.picture: 1, net.marks: PROMPT_UNIT, net.likeness: PROMPT_UNIT}
         self.units |= dict.fromkeys(self.outputs.values(), OUTPUT_UNIT)
-        order = [net.picture, net.marks, net.likeness, *net.layers]
-        self.numbers = {index: number for number, index in enumerate(order)}
+        self.file = Numbered(net, [net.picture, net.marks, net.likeness], self.units)
 
     @torch.no_grad()
     def tensors(self, coarseness: float = COARSENESS) -> dict[str, Tensor]:
         """The layers' tensors. The network's kernels become the rounded ones."""
         net, tensors = self.network, {}
-        for number, (index, layer) in enumerate(net.layers.items()):
+        for index, layer in net.layers.items():
             source, unit = layer.wiring.source, self.units[index]
             grid = unit / self.units[source]
             kernel, bias = layer.kernel_and_bias()
@@ -65,34 +98,18 @@ class Export:
                 kernel = integers.float() * steps[:, None, None, None]
             biases = (bias / (4 * unit)).round() * 4
             net.kernels[index] = kernel, biases * unit
-            weights = integers.permute(0, 2, 3, 1).to("cpu", torch.int8)
-            affine = torch.stack([few_bits(steps / grid, 10), biases])
-            tensors[f"network.{number}.weights"] = weights.contiguous()
-            tensors[f"network.{number}.affine"] = affine.cpu()
+            tensors |= self.file.tensors(index, integers, steps, biases)
         return tensors
 
     def description(self, cost_features: list[str]) -> str:
         """What `src/model/file.rs` reads from the file's metadata."""
-        layers = []
-        for index, layer in self.network.layers.items():
-            addend = layer.wiring.addend
-            share = 0 if addend is None else self.units[addend] / self.units[index]
-            layers.append(
-                {
-                    "source": self.numbers[layer.wiring.source],
-                    "stride": layer.wiring.stride,
-                    "relu": layer.wiring.relu,
-                    "addend": None if addend is None else self.numbers[addend],
-                    "addendScale": float(f"{share:.5g}"),
-                }
-            )
         described = {
             "version": FILE_VERSION,
             "mostGain": MOST_GAIN,
             "mean": MEAN,
-            "layers": layers,
+            "layers": self.file.layers(),
             "outputs": {
-                name: {"tensor": self.numbers[index], "unit": self.units[index]}
+                name: {"tensor": self.file.numbers[index], "unit": self.units[index]}
                 for name, index in self.outputs.items()
             },
             "markRadius": MARK_RADIUS,

@@ -14,6 +14,11 @@ from torch import Tensor
 FOLDER = Path(__file__).parent.parent / "tests/fixtures"
 
 
+def write_levels(name: str, values: Tensor) -> None:
+    """Values in 0–1 as a grey PNG."""
+    Image.fromarray((values * 255).round().byte().cpu().numpy()).save(FOLDER / f"{name}.png")
+
+
 def cost_samples(matrices: list[Tensor]) -> list[tuple[list[float], float]]:
     """Some rows of features, each with the cost's output."""
     generator = torch.Generator().manual_seed(0)
@@ -42,5 +47,4 @@ def write_fixtures(network: Network, cost: list[Tensor]) -> None:
     picture = stretched(read_picture(FOLDER / "network-input.png")[None].to(DEVICE)) / 255
     tensors = network.decode(network.encode(picture), sample_prompts(*picture.shape[2:]))
     for name, index in [("network-output", network.contours), ("network-answer", network.mask)]:
-        levels = (pixel_logits(tensors[index], picture.shape)[0].sigmoid() * 255).round()
-        Image.fromarray(levels.byte().cpu().numpy()).save(FOLDER / f"{name}.png")
+        write_levels(name, pixel_logits(tensors[index], picture.shape)[0].sigmoid())
