@@ -26,6 +26,9 @@ pub enum ErrorCode {
     Weights,
     /// The caller asked for the work to stop.
     Cancelled,
+    /// The lean wasm cannot do this, so the package must load the full one.
+    #[cfg(lean)]
+    NeedsTools,
 }
 
 /// A stable code, and a message that names the cause.

@@ -43,11 +43,14 @@
 //!
 //! | to | see |
 //! |---|---|
-//! | Write label maps, outlines, COCO or cut-outs | [`export`] |
+//! | Write label maps, outlines, COCO, YOLO or tables | [`export`] |
+//! | Read annotations that other tools wrote | [`import`] |
+//! | Cut an object out, with soft alpha | [`matting`] |
 //! | Select objects by clicking, with undo and saved work | [`editing`] |
 //! | Score a result against human labels | [`Truth`] and [`metrics`] |
 //! | Learn the options that suit your pictures | [`tuning`] |
 //! | Look at the contours, the hypotheses and their costs | [`stages`] |
+//! | Segment the frames of a video steadily | [`Video`] |
 //! | Use weights that you trained | [`Model`] |
 //!
 //! # Cargo features
@@ -57,6 +60,10 @@
 //! not need.
 
 #![warn(missing_docs)]
+#![cfg_attr(
+    lean,
+    allow(unused, reason = "the lean wasm leaves out the callers of much of the crate")
+)]
 
 mod contours;
 mod costs;
@@ -66,6 +73,8 @@ mod error;
 pub mod export;
 mod fusion;
 mod hypotheses;
+pub mod import;
+pub mod matting;
 pub mod metrics;
 mod model;
 mod parallel;
@@ -75,8 +84,10 @@ mod preprocess;
 mod progress;
 pub mod raster;
 mod regions;
+mod text;
 pub mod truth;
 pub mod tuning;
+mod video;
 #[cfg(target_arch = "wasm32")]
 #[doc(hidden)]
 pub mod wasm;
@@ -89,6 +100,7 @@ pub use pipeline::{Options, Preset, Session, segment};
 pub use progress::Progress;
 #[doc(inline)]
 pub use raster::{LabelMap, Picture};
+pub use video::{Frame, Video};
 
 /// The values of the [`Options`] that are choices, and the declarations of all of them.
 pub mod options {

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::entropy::{Histogram, shares};
 use super::median::median_filtered;
+use super::previous::previous_cost;
 use super::{Cost, CostOptions, CostTable, Term};
 use crate::declare::{choices, options};
 use crate::hypotheses::Volume;
@@ -79,7 +80,8 @@ pub struct DataTerm {
     pub weights: Vec<[f32; 3]>,
     /// For each layer, what `detail` and `focus` add. All are 0 when those are 0.5 and 0.
     pub tilts: Vec<f32>,
-    /// Σ ω Ψ + tilt, through the median if that is on.
+    /// Σ ω Ψ + tilt, through the median if that is on. In a video, disagreeing with the previous frame
+    /// costs too.
     pub combined: CostTable,
 }
 
@@ -105,13 +107,14 @@ pub fn data_term(
         _ => vec![options.manual_weights(); layers],
     };
 
-    let tilts = options.tilts(layers);
+    let (tilts, previous) = (options.tilts(layers), previous_cost(volume));
     let combined = CostTable::from_fn(volume, |atom, layer| {
         let weighted = terms
             .iter()
             .zip(weights[layer])
             .filter_map(|(term, weight)| Some(weight * term.as_ref()?.penalty.row(atom)[layer]));
-        tilts[layer] + weighted.sum::<f32>()
+        let disagreement = previous.as_ref().map_or(0.0, |cost| cost.row(atom)[layer]);
+        tilts[layer] + weighted.sum::<f32>() + disagreement
     });
     DataTerm {
         weights,

@@ -21,5 +21,5 @@ pub fn learned_cost(volume: &Volume, model: &Model) -> Result<Term> {
             features.row_of.iter().map(|&row| of_row[row as usize]).collect(),
         )
     };
-    Ok(Term { raw: table(&logits), penalty: table(&penalties) })
+    Ok(Term { raw: table(&logits), penalty: table(&penalties), deviation: None })
 }

@@ -6,6 +6,7 @@ mod entropy;
 mod features;
 mod learned;
 mod median;
+mod previous;
 mod segment_features;
 mod stability;
 mod table;
@@ -49,20 +50,23 @@ pub struct Term {
     pub raw: CostTable,
     /// Ψ: the same from 0 to 1, where fusion prefers the lower.
     pub penalty: CostTable,
+    /// For one of the paper's costs, the standard deviation of `raw` over every pixel of every layer.
+    pub deviation: Option<f32>,
 }
 
 impl Term {
     /// Turns one of the paper's costs into its penalty.
     pub(crate) fn of_paper(raw: CostTable, volume: &Volume, options: CostOptions) -> Self {
+        let deviation = raw.deviation(volume);
         let penalty = if options.literal {
             let (least, most) =
                 raw.values().iter().fold((f32::MAX, f32::MIN), |(l, m), &v| (l.min(v), m.max(v)));
             raw.map(|cost| if most > least { (most - cost) / (most - least) } else { 0.0 })
         } else {
             // As in the authors' program, where the penalty grows with the cost.
-            let scale = (2.0 * raw.deviation(volume)).max(1e-6);
+            let scale = (2.0 * deviation).max(1e-6);
             raw.map(|cost| 1.0 - libm::expf(-cost * cost / scale))
         };
-        Self { raw, penalty }
+        Self { raw, penalty, deviation: Some(deviation) }
     }
 }

@@ -19,6 +19,8 @@ pub struct Object {
     pub class: Option<u32>,
     /// Its pixels, of which there is at least one.
     pub mask: Arc<Mask>,
+    /// Where its cut-out's alpha is in doubt, besides its border: see [`refine`](super::Workspace::refine).
+    pub doubt: Option<Arc<Mask>>,
 }
 
 /// One picture's selection and objects. It does not hold the picture's pixels.
@@ -49,6 +51,11 @@ impl Annotations {
     /// The selected pixels.
     pub fn selection(&self) -> &Arc<Mask> {
         &self.selection.mask
+    }
+
+    /// The pixels that [`refine`](super::Workspace::refine) has marked, if any.
+    pub fn doubt(&self) -> Option<&Arc<Mask>> {
+        self.selection.doubt.as_ref()
     }
 
     /// The object that the selection is a correction of: see [`correct`](super::Workspace::correct).
@@ -101,12 +108,13 @@ impl Annotations {
         Ok(map.into())
     }
 
-    /// The selected pixels, which are then no longer selected.
-    pub(super) fn take_selection(&mut self) -> Result<Arc<Mask>> {
+    /// The selection as an object. Nothing is then selected.
+    pub(super) fn take_selection(&mut self, id: u32, class: Option<u32>) -> Result<Object> {
         if self.selection().is_empty() {
             bail!(BadInput, "nothing is selected");
         }
         let nothing = Selection::of(Mask::empty(self.size()));
-        Ok(std::mem::replace(&mut self.selection, nothing).mask)
+        let Selection { mask, doubt, .. } = std::mem::replace(&mut self.selection, nothing);
+        Ok(Object { id, class, mask, doubt })
     }
 }

@@ -5,12 +5,13 @@ use std::sync::{Arc, Weak};
 use rustc_hash::FxHashMap;
 
 use super::mask::{Mask, overlaps};
-use super::objects::Finder;
+use super::objects::{Click, Finder};
 use super::runs::LabelRuns;
 use crate::error::{Result, bail};
 use crate::hypotheses::Volume;
 use crate::pipeline::Run;
 use crate::raster::{LabelMap, Plane, Rect};
+use crate::regions::Vote;
 
 /// Keeps the [`Choices`] of the last result. Making them takes longer than segmenting a large
 /// picture, but then no selection touches the picture's pixels.
@@ -112,6 +113,15 @@ impl Choices {
         self.finder.as_ref().map(whole).transpose().map(drop)
     }
 
+    /// What it costs to leave each place out of the object that some clicks mean, on a small map of
+    /// the whole picture. The object is where that is above 0. This is for showing how clicks work:
+    /// a selection also zooms in, and keeps corrections local.
+    pub fn object_costs(&self, clicks: &[Click]) -> Result<Plane<f32>> {
+        Click::check_count(clicks.len())?;
+        let search = self.finder()?.search(false)?;
+        crate::parallel::on_pool(|| search.logits_of(clicks))
+    }
+
     pub(super) fn finder(&self) -> Result<&Finder> {
         match &self.finder {
             Some(finder) => Ok(finder),
@@ -136,19 +146,13 @@ impl Choices {
 /// here and there. Left alone, those slivers would stay behind when a hypothesis's segment is taken
 /// out of one of the result's.
 fn absorb_slivers(runs: &[super::mask::Run], owners: &mut [(u32, u32)]) {
-    // An atom's home is the label that holds most of it, found by Boyer and Moore's vote.
-    let mut homes =
-        vec![(0, 0); owners.iter().map(|owner| owner.1 as usize + 1).max().unwrap_or(0)];
+    // An atom's home is the label that holds most of it.
+    let atoms = owners.iter().map(|owner| owner.1 as usize + 1).max().unwrap_or(0);
+    let mut homes = vec![Vote::default(); atoms];
     for (run, &(label, atom)) in runs.iter().zip(&*owners) {
-        let (home, lead) = &mut homes[atom as usize];
-        if *home == label {
-            *lead += run.len();
-        } else {
-            *home = if run.len() > *lead { label } else { *home };
-            *lead = lead.abs_diff(run.len());
-        }
+        homes[atom as usize].add(Vote { label, lead: run.len() });
     }
-    let at_home = |(label, atom): (u32, u32)| homes[atom as usize].0 == label;
+    let at_home = |(label, atom): (u32, u32)| homes[atom as usize].label == label;
     let rightwards = (1..runs.len()).map(|i| (i - 1, i));
     for (from, to) in rightwards.clone().chain(rightwards.rev().map(|(left, right)| (right, left)))
     {

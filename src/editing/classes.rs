@@ -23,6 +23,9 @@ const PALETTE: [[u8; 3]; 10] = [
     [90, 115, 250],
 ];
 
+/// What files that need a class for every object call the lack of one.
+pub(crate) const UNCLASSIFIED: &str = "unclassified";
+
 /// A kind of object.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
@@ -33,6 +36,12 @@ pub struct Class {
     pub name: String,
     /// Red, green and blue.
     pub colour: [u8; 3],
+}
+
+impl Class {
+    pub(super) fn new(id: u32, name: &str) -> Self {
+        Self { id, name: name.to_owned(), colour: PALETTE[(id as usize - 1) % PALETTE.len()] }
+    }
 }
 
 /// The name without space around it, if it is fit for a list and for XML.
@@ -61,8 +70,7 @@ impl Workspace {
             return Ok(class.id);
         }
         let id = take_id(&mut self.next.class)?;
-        let colour = PALETTE[(id as usize - 1) % PALETTE.len()];
-        let classes = [self.classes(), &[Class { id, name: name.to_owned(), colour }]].concat();
+        let classes = [self.classes(), &[Class::new(id, name)]].concat();
         self.commit(Change { classes: Some(classes), all_annotations: Vec::new() });
         Ok(id)
     }

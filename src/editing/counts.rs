@@ -15,8 +15,42 @@ const MORE: u8 = 0b10_0000;
 impl Mask {
     /// The `counts` of a COCO mask, which runs down the columns.
     pub(crate) fn column_counts(&self) -> String {
-        let (width, height) = self.size();
-        // A column changes where a row differs from the one above: between alternate run ends.
+        let ((width, height), columns) =
+            (self.size(), Self::transposed(self.size(), &self.level_edges()));
+        let changes = Vec::from_iter(columns.offsets());
+        // A stretch that goes on from the foot of a column to the head of the next is one.
+        let single = changes.chunk_by(|a, b| a == b).filter(|same| same.len() == 1);
+        let total = (width * height) as u64;
+        encode(single.map(|same| same[0]).filter(|&change| change < total).chain([total]))
+    }
+
+    /// Reads the numbers of a COCO mask. `allow` is asked before that many runs are made.
+    pub(crate) fn from_column_counts(
+        (width, height): (usize, usize),
+        counts: &[u32],
+        allow: &mut dyn FnMut(u64) -> Result<()>,
+    ) -> Result<Self> {
+        if counts.iter().map(|&count| u64::from(count)).sum::<u64>() > (width * height) as u64 {
+            bail!(BadFile, "a mask does not fit its picture of {width}×{height} pixels");
+        }
+        let (mut runs, mut end, length) = (Vec::new(), 0, height as u32);
+        for &[outside, inside] in counts.as_chunks().0 {
+            let start = end + outside;
+            end = start + inside;
+            let columns = start / length..end.div_ceil(length);
+            allow(columns.len() as u64)?;
+            runs.extend(columns.map(|y| {
+                let [start, end] = [start, end].map(|at| at.saturating_sub(y * length).min(length));
+                Run { y, start, end }
+            }));
+        }
+        let edges = Self::from_runs((height, width), runs).level_edges();
+        allow(edges.iter().map(|edge| u64::from(edge.len())).sum::<u64>() / 2)?;
+        Ok(Self::transposed((height, width), &edges))
+    }
+
+    /// Where each row differs from the one above it, down to the row past the last.
+    fn level_edges(&self) -> Vec<Run> {
         let mut ends: Vec<u64> = Vec::with_capacity(4 * self.runs().len());
         for run in self.runs() {
             for line in [run.y, run.y + 1] {
@@ -24,24 +58,30 @@ impl Mask {
             }
         }
         ends.sort_unstable();
+        ends.as_chunks().0.iter().map(between).collect()
+    }
+
+    /// The mask of the given size that has these level edges, with rows and columns exchanged.
+    fn transposed((width, height): (usize, usize), edges: &[Run]) -> Self {
         let mut changes = Vec::new();
-        for &[from, to] in ends.as_chunks().0 {
-            let columns = u64::from(from as u32)..u64::from(to as u32);
-            changes.extend(columns.map(|x| x * height as u64 + (from >> 32)));
+        for edge in edges {
+            changes.extend((edge.start..edge.end).map(|x| u64::from(x) << 32 | u64::from(edge.y)));
         }
         changes.sort_unstable();
-        // A stretch that goes on from the foot of a column to the head of the next is one.
-        let single = changes.chunk_by(|a, b| a == b).filter(|same| same.len() == 1);
-        let total = (width * height) as u64;
-        encode(single.map(|same| same[0]).filter(|&change| change < total).chain([total]))
+        Self::from_runs((height, width), changes.as_chunks().0.iter().map(between))
+    }
+
+    /// The start and the end of each run, as offsets along the rows.
+    fn offsets(&self) -> impl Iterator<Item = u64> {
+        let width = self.size().0 as u64;
+        let ends =
+            move |run: &Run| [run.start, run.end].map(|x| u64::from(run.y) * width + u64::from(x));
+        self.runs().iter().flat_map(ends)
     }
 
     /// The same code along the rows, where no stretch inside the mask leaves its row.
     pub(crate) fn row_counts(&self) -> String {
-        let width = self.size().0 as u64;
-        let offsets =
-            |run: &Run| [run.start, run.end].map(|x| u64::from(run.y) * width + u64::from(x));
-        encode(self.runs().iter().flat_map(offsets))
+        encode(self.offsets())
     }
 
     /// Reads [`row_counts`](Self::row_counts), for a picture that is not empty.
@@ -67,6 +107,11 @@ impl Mask {
     }
 }
 
+/// The run between two places in one row, each with its row in the high half and its column in the low.
+fn between(&[from, to]: &[u64; 2]) -> Run {
+    Run { y: (from >> 32) as u32, start: from as u32, end: to as u32 }
+}
+
 /// The text for stretches that end at the given offsets.
 fn encode(ends: impl Iterator<Item = u64>) -> String {
     let mut text = String::new();
@@ -89,7 +134,7 @@ fn encode(ends: impl Iterator<Item = u64>) -> String {
     text
 }
 
-fn decode(text: &str) -> Result<Vec<u32>> {
+pub(crate) fn decode(text: &str) -> Result<Vec<u32>> {
     let mut counts: Vec<u32> = Vec::new();
     let (mut number, mut shift) = (0_i64, 0);
     for character in text.bytes() {

@@ -86,7 +86,7 @@ fn capsule(size: (usize, usize), a: Point, b: Point, radius: f64) -> impl Iterat
 }
 
 /// The pixels that the loop through the points winds around, however often.
-pub(super) fn enclosed(size: (usize, usize), points: &[Point]) -> Result<Mask> {
+pub(crate) fn enclosed(size: (usize, usize), points: &[Point]) -> Result<Mask> {
     check(points)?;
     // Each crossing as a row, a column, and in `end` whether the loop goes down there.
     let mut crossings = Vec::new();

@@ -2,11 +2,11 @@
 
 use super::runs::LabelRuns;
 use crate::error::{Result, bail};
-use crate::raster::{Plane, Rect};
+use crate::raster::{Picture, Plane, Rect, middles};
 use crate::regions::UnionFind;
 
 /// The pixels `start..end` of row `y`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) struct Run {
     pub y: u32,
     pub start: u32,
@@ -43,7 +43,7 @@ pub(crate) fn overlaps(a: &[Run], b: &[Run], down: u32, mut visit: impl FnMut(us
 /// Some pixels of a full-size picture.
 ///
 /// Its memory, and the time of each operation, grow with its outline and not with its area.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Mask {
     width: u32,
     height: u32,
@@ -54,8 +54,39 @@ pub struct Mask {
 impl Mask {
     /// The pixels of `plane` that are true.
     pub fn from_plane(plane: &Plane<bool>) -> Self {
-        let labels = LabelRuns::new(&plane.map(|&inside| u32::from(inside)));
-        Self::from_runs(plane.size(), labels.runs)
+        let mut runs = Vec::new();
+        for (row, y) in plane.rows().zip(0..) {
+            let mut end = 0;
+            for same in row.chunk_by(|a, b| a == b) {
+                let start = end;
+                end += same.len() as u32;
+                runs.extend(same[0].then_some(Run { y, start, end }));
+            }
+        }
+        Self::from_runs(plane.size(), runs)
+    }
+
+    /// The pixels that a picture of a mask shows: the opaque ones if some are transparent, and
+    /// otherwise the light ones. In a map of a few small numbers, that is all but 0.
+    pub fn from_picture(picture: &Picture) -> Self {
+        let is_opaque = picture.is_opaque();
+        let level = |&[r, g, b, alpha]: &[u8; 4]| if is_opaque { r.max(g).max(b) } else { alpha };
+        let least = if picture.iter().any(|pixel| level(pixel) >= 128) { 128 } else { 1 };
+        Self::from_plane(&picture.map(|pixel| level(pixel) >= least))
+    }
+
+    /// A part of it at another size, at every `step`th pixel of every `step`th row.
+    pub(crate) fn sample(&self, part: Rect, size: (usize, usize), step: usize) -> Plane<bool> {
+        let columns = Vec::from_iter(middles(part.columns(), size.0).into_iter().step_by(step));
+        let rows = middles(part.rows(), size.1).into_iter().step_by(step);
+        let mut inside = vec![false; columns.len() * rows.len()];
+        for (row, y) in inside.chunks_mut(columns.len()).zip(rows) {
+            for run in self.row(y as u32) {
+                let first = |x: u32| columns.partition_point(|&column| column < x as usize);
+                row[first(run.start)..first(run.end)].fill(true);
+            }
+        }
+        Plane::from_rows(columns.len(), inside)
     }
 
     /// One value for each pixel of the picture.
@@ -139,8 +170,20 @@ impl Mask {
 
     /// Its 4-connected pieces.
     pub(crate) fn pieces(&self) -> Vec<Self> {
+        self.pieces_as(&self.runs)
+    }
+
+    /// Its 8-connected pieces.
+    pub(crate) fn loose_pieces(&self) -> Vec<Self> {
+        self.pieces_as(&Vec::from_iter(
+            self.runs.iter().map(|&run| Run { end: run.end + 1, ..run }),
+        ))
+    }
+
+    /// Two runs are of one piece if the same two of `reaches` share a column.
+    fn pieces_as(&self, reaches: &[Run]) -> Vec<Self> {
         let mut sets = UnionFind::new(self.runs.len());
-        overlaps(&self.runs, &self.runs, 1, |i, j| sets.union(i as u32, j as u32));
+        overlaps(reaches, reaches, 1, |i, j| sets.union(i as u32, j as u32));
         let (runs, labels) = (self.runs.clone(), sets.partition().parts);
         let pieces = LabelRuns { size: self.size(), runs, labels }.masks();
         pieces.into_iter().map(|(_, piece)| piece).collect()

@@ -40,7 +40,7 @@ impl Workspace {
         let object_ids = new_ids(arrivals.iter().map(|(object, _)| object.id), &mut next.object)?;
         for (object, place) in arrivals {
             let (id, class) = (object_ids[&object.id], object.class.map(|class| class_ids[&class]));
-            all_annotations[place].objects.push(Object { id, class, mask: object.mask.clone() });
+            all_annotations[place].objects.push(Object { id, class, ..object.clone() });
         }
 
         let ids = all_annotations.iter().map(|annotations| annotations.id).collect();
@@ -74,7 +74,7 @@ impl Workspace {
 type Ids = FxHashMap<u32, u32>;
 
 /// The `wanted` id if it has not been used, and otherwise the next.
-fn unused(wanted: u32, next: &mut u32) -> Result<u32> {
+pub(super) fn unused(wanted: u32, next: &mut u32) -> Result<u32> {
     *next = wanted.max(*next);
     take_id(next)
 }

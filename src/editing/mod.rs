@@ -3,10 +3,11 @@
 //! Start at [`Workspace`].
 
 mod annotations;
+mod arrivals;
 mod choices;
 mod classes;
-mod counts;
-mod drawing;
+pub(crate) mod counts;
+pub(crate) mod drawing;
 mod history;
 mod ladder;
 mod mask;
@@ -18,6 +19,7 @@ mod runs;
 mod saved;
 mod selecting;
 mod selection;
+mod simplify;
 mod state;
 mod sync;
 #[cfg(test)]
@@ -30,8 +32,10 @@ mod workspace;
 
 pub use crate::raster::Rect;
 pub use annotations::{Annotations, Object};
+pub(crate) use arrivals::{Arrival, Arrivals};
 pub use choices::{Choices, ChoicesCache};
 pub use classes::Class;
+pub(crate) use classes::UNCLASSIFIED;
 pub use drawing::Point;
 pub use mask::Mask;
 pub use objects::{Click, Focus};

@@ -13,7 +13,7 @@ use serde_json::Value;
 use super::annotations::{Annotations, Object};
 use super::classes::{Class, checked_name};
 use super::mask::Mask;
-use super::selection::Selection;
+use super::selection::{Mode, Selection};
 use super::state::State;
 use super::workspace::{ID_LIMIT, NextIds, Workspace};
 use crate::error::{Error, ErrorCode, Result, bail};
@@ -56,6 +56,8 @@ struct SavedPicture {
     selection: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     correcting: Option<u32>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    doubt: Option<String>,
     objects: Vec<SavedObject>,
 }
 
@@ -65,6 +67,9 @@ struct SavedObject {
     id: u32,
     class: Option<u32>,
     mask: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(target_arch = "wasm32", tsify(type = "string"))]
+    doubt: Option<String>,
 }
 
 /// What a file of saved work holds.
@@ -195,8 +200,10 @@ impl Manifest {
 
 impl SavedPicture {
     fn of(annotations: &Annotations, bytes: u32) -> Self {
-        let object =
-            |o: &Object| SavedObject { id: o.id, class: o.class, mask: o.mask.row_counts() };
+        let object = |&Object { id, class, ref mask, ref doubt }| {
+            let doubt = doubt.as_deref().map(Mask::row_counts);
+            SavedObject { id, class, mask: mask.row_counts(), doubt }
+        };
         Self {
             id: annotations.id,
             name: annotations.name.clone(),
@@ -205,6 +212,7 @@ impl SavedPicture {
             bytes,
             selection: annotations.selection().row_counts(),
             correcting: annotations.correcting(),
+            doubt: annotations.doubt().map(|doubt| doubt.row_counts()),
             objects: annotations.objects.iter().map(object).collect(),
         }
     }
@@ -212,17 +220,22 @@ impl SavedPicture {
     fn annotations(&self) -> Result<Annotations> {
         let size = (self.width as usize, self.height as usize);
         Picture::check_size(size.0, size.1)?;
-        let object = |&SavedObject { id, class, ref mask }| {
+        let doubt_of = |text: &Option<String>| {
+            let doubt = Mask::from_row_counts(size, text.as_deref().unwrap_or_default());
+            doubt.map(|doubt| Some(doubt).filter(|doubt| !doubt.is_empty()))
+        };
+        let object = |&SavedObject { id, class, ref mask, ref doubt }| {
             let mask = Mask::from_row_counts(size, mask)?;
             if mask.is_empty() {
                 bail!(BadFile, "object {id} has no pixels");
             }
-            Ok(Object { id, class, mask: mask.into() })
+            Ok(Object { id, class, mask: mask.into(), doubt: doubt_of(doubt)?.map(Into::into) })
         };
         Ok(Annotations {
             id: self.id,
             name: self.name.clone(),
             selection: Selection::of(Mask::from_row_counts(size, &self.selection)?)
+                .doubting(doubt_of(&self.doubt)?.as_ref(), Mode::Add)
                 .correcting(self.correcting),
             objects: self.objects.iter().map(object).collect::<Result<_>>()?,
         })

@@ -95,6 +95,21 @@ impl Workspace {
         self.paint(picture, drawing::line(self.annotations(picture)?.size(), points, radius)?, mode)
     }
 
+    /// Marks the pixels under a round brush as doubtful, so that a cut-out looks there for fronds,
+    /// spokes and stray hair, and for gaps between them. The marks stay with the selection when it
+    /// is kept, and change no mask.
+    pub fn refine(
+        &mut self,
+        picture: u32,
+        points: &[Point],
+        radius: f64,
+        mode: Mode,
+    ) -> Result<()> {
+        let annotations = self.annotations(picture)?;
+        let stroke = drawing::line(annotations.size(), points, radius)?;
+        self.reselect(picture, annotations.selection.clone().doubting(Some(&stroke), mode))
+    }
+
     /// Selects exactly the pixels whose middles lie in a polygon.
     pub fn polygon(&mut self, picture: u32, corners: &[Point], mode: Mode) -> Result<()> {
         self.paint(picture, drawing::enclosed(self.annotations(picture)?.size(), corners)?, mode)
@@ -129,7 +144,11 @@ impl Workspace {
 
     /// Selects what was not selected.
     pub fn invert(&mut self, picture: u32) -> Result<()> {
-        self.paint(picture, self.annotations(picture)?.selection().complement(), Mode::Replace)
+        let Selection { mask, doubt, .. } = &self.annotations(picture)?.selection;
+        self.reselect(
+            picture,
+            Selection::of(mask.complement()).doubting(doubt.as_deref(), Mode::Add),
+        )
     }
 
     /// Selects nothing.

@@ -56,6 +56,8 @@ impl Tool {
 #[derive(Clone)]
 pub(super) struct Selection {
     pub mask: Arc<Mask>,
+    /// What the Refine brush has marked. It is never empty.
+    pub doubt: Option<Arc<Mask>>,
     pick: Option<Pick>,
     /// The prompts that it answers. Any other edit makes them part of the mask, and forgets them.
     dialogue: Dialogue,
@@ -73,6 +75,7 @@ pub(super) struct Selection {
 impl PartialEq for Selection {
     fn eq(&self, other: &Self) -> bool {
         (&self.mask, self.clicks(), self.corrects) == (&other.mask, other.clicks(), other.corrects)
+            && self.doubt == other.doubt
     }
 }
 
@@ -91,7 +94,8 @@ impl Selection {
         let nowhere = Arc::new(Mask::empty(mask.size()));
         let (wanted, unwanted, mask) = (nowhere.clone(), nowhere, Arc::new(mask));
         let dialogue = Dialogue::about(mask.clone());
-        Self { mask, pick: None, dialogue, wanted, unwanted, corrects: None, is_local: false }
+        let (doubt, pick, corrects) = (None, None, None);
+        Self { mask, doubt, pick, dialogue, wanted, unwanted, corrects, is_local: false }
     }
 
     pub fn clicks(&self) -> &[Click] {
@@ -101,6 +105,14 @@ impl Selection {
     /// As the new shape of an object. An empty selection is the shape of none.
     pub fn correcting(self, object: Option<u32>) -> Self {
         Self { corrects: object.filter(|_| !self.mask.is_empty()), ..self }
+    }
+
+    /// With some pixels marked as doubtful, or no longer.
+    pub fn doubting(self, region: Option<&Mask>, mode: Mode) -> Self {
+        let nothing = Mask::empty(self.mask.size());
+        let before = self.doubt.as_deref().unwrap_or(&nothing);
+        let doubt = mode.apply(before, region.unwrap_or(&nothing).clone());
+        Self { doubt: Some(doubt).filter(|doubt| !doubt.is_empty()), ..self }
     }
 
     /// Marked as the work of this copy of the workspace.
@@ -210,7 +222,7 @@ impl Selection {
     fn changed_to(&self, mask: Arc<Mask>, pick: Option<Pick>) -> Self {
         let (wanted, unwanted) = (self.wanted.intersection(&mask), self.unwanted.without(&mask));
         let dialogue = Dialogue::about(mask.clone());
-        Self { mask, pick, dialogue, wanted: wanted.into(), unwanted: unwanted.into(), ..*self }
-            .correcting(self.corrects)
+        let (wanted, unwanted, doubt) = (wanted.into(), unwanted.into(), self.doubt.clone());
+        Self { mask, doubt, pick, dialogue, wanted, unwanted, ..*self }.correcting(self.corrects)
     }
 }

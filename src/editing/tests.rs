@@ -127,7 +127,8 @@ fn an_object_keeps_its_id_and_class_when_reshaped() {
     work.select_object(id, Mode::Replace).unwrap();
     work.brush(PICTURE, &at(&[7.0]), 0.0, Mode::Subtract).unwrap();
     work.reshape(id).unwrap();
-    let expected = Object { id, class: Some(class), mask: drawn(&["#.....#."]).into() };
+    let expected =
+        Object { id, class: Some(class), mask: drawn(&["#.....#."]).into(), doubt: None };
     assert_eq!(work.annotations(PICTURE).unwrap().objects(), [expected]);
     assert_eq!(work.add_class("cup").unwrap(), class);
 }

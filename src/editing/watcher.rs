@@ -49,6 +49,9 @@ struct PictureUpdate {
     height: usize,
     #[serde(skip_serializing_if = "Option::is_none")]
     selection: Option<Shape>,
+    /// What `refine` has marked as doubtful.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    doubt: Option<Shape>,
     /// The id of the object that the selection is a correction of, if any.
     correcting: Option<u32>,
     /// The clicks of the tool `object` that the selection follows, oldest first. They are not saved.
@@ -69,6 +72,9 @@ struct ObjectUpdate {
     class: Option<u32>,
     #[serde(skip_serializing_if = "Option::is_none")]
     shape: Option<Shape>,
+    /// What `refine` had marked as doubtful, in the run-length code of saved work.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    doubt: Option<String>,
 }
 
 /// Some pixels of a picture, ready to draw. It keeps its identity while it does not change.
@@ -123,11 +129,15 @@ impl Watcher {
 impl PictureUpdate {
     fn of(annotations: &Annotations, before: Option<&Annotations>) -> Self {
         let old_objects = before.map_or(&[][..], Annotations::objects);
-        let known: FxHashMap<_, _> = old_objects.iter().map(|old| (old.id, &old.mask)).collect();
+        let known: FxHashMap<_, _> = old_objects.iter().map(|old| (old.id, old)).collect();
+        let nothing = Arc::new(Mask::empty(annotations.size()));
+        let marked = |doubt: Option<&Arc<Mask>>| doubt.unwrap_or(&nothing).clone();
         let objects = annotations.objects().iter().map(|object| ObjectUpdate {
             id: object.id,
             class: object.class,
-            shape: Shape::if_new(&object.mask, known.get(&object.id).copied()),
+            shape: Shape::if_new(&object.mask, known.get(&object.id).map(|old| &old.mask)),
+            doubt: (known.get(&object.id).is_none_or(|old| old.doubt != object.doubt))
+                .then(|| marked(object.doubt.as_ref()).row_counts()),
         });
         Self {
             id: annotations.id(),
@@ -135,6 +145,10 @@ impl PictureUpdate {
             width: annotations.size().0,
             height: annotations.size().1,
             selection: Shape::if_new(annotations.selection(), before.map(Annotations::selection)),
+            doubt: Shape::if_new(
+                &marked(annotations.doubt()),
+                before.map(|before| marked(before.doubt())).as_ref(),
+            ),
             correcting: annotations.correcting(),
             clicks: annotations.clicks().to_vec(),
             can_grow: annotations.can_grow(),

@@ -131,9 +131,9 @@ impl Workspace {
     pub fn keep(&mut self, picture: u32, class: Option<u32>) -> Result<u32> {
         class.map(|class| self.class(class)).transpose()?;
         let mut annotations = self.annotations(picture)?.clone();
-        let mask = annotations.take_selection()?;
+        let object = annotations.take_selection(self.next.object, class)?;
         let id = take_id(&mut self.next.object)?;
-        annotations.objects.push(Object { id, class, mask });
+        annotations.objects.push(object);
         self.commit_annotations(annotations);
         Ok(id)
     }
@@ -141,21 +141,26 @@ impl Workspace {
     /// Selects an object's pixels: to export it, to correct it, or to combine it with others.
     pub fn select_object(&mut self, object: u32, mode: Mode) -> Result<()> {
         let (annotations, place) = self.find(object)?;
-        self.paint(annotations.id, Mask::clone(&annotations.objects[place].mask), mode)
+        let Object { mask, doubt, .. } = &annotations.objects[place];
+        let selection = annotations.selection.painted(Mask::clone(mask), mode);
+        let doubt = doubt.as_deref().filter(|_| mode != Mode::Subtract);
+        self.reselect(annotations.id, selection.doubting(doubt, Mode::Add))
     }
 
     /// Selects an object's pixels in order to correct them. [`Annotations::correcting`] then names the
     /// object, until the selection is kept, emptied or replaced.
     pub fn correct(&mut self, object: u32) -> Result<()> {
         let (annotations, place) = self.find(object)?;
-        let mask = Mask::clone(&annotations.objects[place].mask);
-        self.reselect(annotations.id, Selection::of(mask).correcting(Some(object)))
+        let Object { mask, doubt, .. } = &annotations.objects[place];
+        let selection = Selection::of(Mask::clone(mask)).doubting(doubt.as_deref(), Mode::Add);
+        self.reselect(annotations.id, selection.correcting(Some(object)))
     }
 
     /// Turns the selection into an object's new shape. The object keeps its id and class.
     pub fn reshape(&mut self, object: u32) -> Result<()> {
         let (mut annotations, place) = self.find(object)?;
-        annotations.objects[place].mask = annotations.take_selection()?;
+        let class = annotations.objects[place].class;
+        annotations.objects[place] = annotations.take_selection(object, class)?;
         self.commit_annotations(annotations);
         Ok(())
     }

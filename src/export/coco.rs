@@ -1,6 +1,4 @@
 //! COCO's format for instance segmentation.
-//!
-//! Masks are in its run-length code, because its polygons cannot have holes.
 
 use serde::Serialize;
 
@@ -14,9 +12,22 @@ use crate::raster::LabelMap;
 pub struct Coco {
     /// This is empty, but pycocotools cannot score results against a file that lacks it.
     info: Info,
+    licenses: [(); 0],
     images: Vec<Image>,
     categories: Vec<Category>,
     annotations: Vec<Annotation>,
+    #[serde(skip)]
+    masks: Masks,
+}
+
+/// How masks are written.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) enum Masks {
+    /// As polygons, which most tools can edit. One with a hole is in run-length code, because COCO's
+    /// polygons cannot have holes.
+    #[default]
+    Polygons,
+    RunLengths,
 }
 
 #[derive(Default, Serialize)]
@@ -34,6 +45,7 @@ struct Image {
 struct Category {
     id: u32,
     name: String,
+    supercategory: &'static str,
 }
 
 #[derive(Serialize)]
@@ -44,17 +56,39 @@ struct Annotation {
     area: u32,
     bbox: [u32; 4],
     iscrowd: u8,
-    segmentation: RunLengths,
+    segmentation: Segmentation,
 }
 
 #[derive(Serialize)]
-struct RunLengths {
-    /// Height, then width.
-    size: [usize; 2],
-    counts: String,
+#[serde(untagged)]
+enum Segmentation {
+    /// The x and y of each corner of each piece.
+    Polygons(Vec<Vec<f64>>),
+    RunLengths {
+        /// Height, then width.
+        size: [usize; 2],
+        counts: String,
+    },
+}
+
+impl Segmentation {
+    fn of(mask: &Mask, masks: Masks) -> Self {
+        let pieces = (masks == Masks::Polygons).then(|| mask.simple_polygons());
+        match pieces.filter(|pieces| pieces.iter().all(|rings| rings.len() == 1)) {
+            Some(pieces) => Self::Polygons(pieces.iter().map(|rings| rings[0].concat()).collect()),
+            None => {
+                let (width, height) = mask.size();
+                Self::RunLengths { size: [height, width], counts: mask.column_counts() }
+            }
+        }
+    }
 }
 
 impl Coco {
+    pub(super) fn with_masks(masks: Masks) -> Self {
+        Self { masks, ..Self::default() }
+    }
+
     /// Adds a picture, with one annotation of the category `segment` for each label in turn.
     pub fn add_segments(&mut self, file_name: &str, labels: &LabelMap) {
         let image = self.images.len() as u32 + 1;
@@ -75,7 +109,7 @@ impl Coco {
     }
 
     pub(super) fn add_category(&mut self, id: u32, name: &str) {
-        self.categories.push(Category { id, name: name.to_owned() });
+        self.categories.push(Category { id, name: name.to_owned(), supercategory: "" });
     }
 
     /// The id of a category, which is added if it is new.
@@ -89,7 +123,7 @@ impl Coco {
     }
 
     pub(super) fn add_annotation(&mut self, id: u32, image_id: u32, category_id: u32, mask: &Mask) {
-        let (bounds, (width, height)) = (mask.bounds(), mask.size());
+        let bounds = mask.bounds();
         self.annotations.push(Annotation {
             id,
             image_id,
@@ -97,14 +131,14 @@ impl Coco {
             area: mask.area(),
             bbox: [bounds.x, bounds.y, bounds.width, bounds.height],
             iscrowd: 0,
-            segmentation: RunLengths { size: [height, width], counts: mask.column_counts() },
+            segmentation: Segmentation::of(mask, self.masks),
         });
     }
 }
 
 /// A file with one annotation for each segment.
-pub(super) fn of_segments(export: &super::Export) -> Result<Vec<u8>> {
-    let mut coco = Coco::default();
+pub(super) fn of_segments(export: &super::Export, masks: Masks) -> Result<Vec<u8>> {
+    let mut coco = Coco::with_masks(masks);
     coco.add_segments(export.name, export.labels);
     coco.encode()
 }

@@ -3,16 +3,24 @@
 use super::png::{self, Content};
 use crate::editing::{Mask, Rect};
 use crate::error::{Result, bail};
+use crate::matting::{Cutout, Edge};
+use crate::parallel::for_each_chunk;
+use crate::preprocess::over;
 use crate::raster::{Metadata, Picture};
-use crate::regions::runs;
 
-/// The smoothing reaches one pixel further for this many along the picture's longer side: a large
-/// photograph is softer, pixel for pixel, and its borders have longer steps.
-const PIXELS_PER_RADIUS: usize = 1500;
-const LARGEST_RADIUS: usize = 6;
-/// How much steeper the edge is than the blur that rounds it. A plain blur would leave a halo of
-/// the background.
-const STEEPNESS: f32 = 1.5;
+/// How many rows of a cut-out are worked out at once, on all threads.
+const STRIP: usize = 64;
+
+/// What lies around a cut-out in its file.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Framing {
+    /// Whether the file ends where the object does, and not where the picture does.
+    pub crop: bool,
+    /// How many pixels are then added on every side.
+    pub padding: u32,
+    /// The red, green and blue that it is laid over. Without them, the ground is transparent.
+    pub background: Option<[u8; 3]>,
+}
 
 /// The mask as an 8-bit grey PNG: 255 inside and 0 outside.
 pub fn mask_png(mask: &Mask, crop: bool) -> Result<Vec<u8>> {
@@ -21,166 +29,93 @@ pub fn mask_png(mask: &Mask, crop: bool) -> Result<Vec<u8>> {
 
 /// The same, with the resolution of the picture whose `metadata` this is.
 pub(crate) fn mask_png_like(metadata: &Metadata, mask: &Mask, crop: bool) -> Result<Vec<u8>> {
-    let frame = frame(mask, crop, 0)?;
-    let size = (frame.width as usize, frame.height as usize);
-    png::encode(size, Content::Mask, metadata, &mut |y, row| {
+    if mask.is_empty() {
+        bail!(BadInput, "nothing is selected");
+    }
+    let frame = if crop { mask.bounds() } else { Rect::whole(mask.size()) };
+    png::encode(frame.size(), Content::Mask, metadata, &mut |y, row| {
         for run in mask.row(frame.y + y as u32) {
             row[(run.start - frame.x) as usize..(run.end - frame.x) as usize].fill(255);
         }
     })
 }
 
-/// The picture's own pixels under the mask, with a smooth edge, as an RGBA PNG.
-///
-/// In an opaque picture, alpha is at least 128 exactly on the mask. What is cut away is erased, not
-/// just hidden, so that nobody can bring it back from the file.
+/// The matted object under the mask, as an RGBA PNG. [`Cutout`] has more options.
 pub fn cutout_png(picture: &Picture, mask: &Mask, crop: bool) -> Result<Vec<u8>> {
-    mask.check_size(picture.size())?;
-    let longer_side = picture.width().max(picture.height());
-    let radius = longer_side.div_ceil(PIXELS_PER_RADIUS).min(LARGEST_RADIUS);
-    let frame = frame(mask, crop, radius as u32)?;
-    let columns = frame.x as usize..(frame.x + frame.width) as usize;
-    let mut feather = Feather::new(mask, radius);
-    let size = (columns.len(), frame.height as usize);
-    png::encode(size, Content::Photograph, picture.metadata(), &mut |y, row| {
-        let y = frame.y as usize + y;
-        let sources = picture.row(y)[columns.clone()].iter().zip(&feather.row(y)[columns.clone()]);
-        for (pixel, (&own, &alpha)) in row.as_chunks_mut().0.iter_mut().zip(sources) {
-            // Whole pixels, and a division by 255 as shifts, so that the loop is vectorised.
-            let own = u32::from_le_bytes(own);
-            let product = (own >> 24) * u32::from(alpha) + 128;
-            let alpha = (product + (product >> 8)) >> 8;
-            *pixel = if alpha == 0 { 0 } else { own & 0x00ff_ffff | alpha << 24 }.to_le_bytes();
-        }
-    })
+    Cutout::new(picture, mask, None, Edge::Matte)?
+        .png(picture, Framing { crop, ..Framing::default() })
 }
 
-/// The part of the picture to write: all of it, or the mask's box and a margin.
-fn frame(mask: &Mask, crop: bool, margin: u32) -> Result<Rect> {
-    if mask.is_empty() {
-        bail!(BadInput, "nothing is selected");
-    }
-    let (width, height) = (mask.size().0 as u32, mask.size().1 as u32);
-    if !crop {
-        return Ok(Rect { x: 0, y: 0, width, height });
-    }
-    let bounds = mask.bounds();
-    let (x, y) = (bounds.x.saturating_sub(margin), bounds.y.saturating_sub(margin));
-    let right = (bounds.x + bounds.width + margin).min(width);
-    let bottom = (bounds.y + bounds.height + margin).min(height);
-    Ok(Rect { x, y, width: right - x, height: bottom - y })
-}
+impl Cutout {
+    /// It as an RGBA PNG, with the picture's colour profile and resolution.
+    pub fn png(&self, picture: &Picture, framing: Framing) -> Result<Vec<u8>> {
+        self.check_fit(picture)?;
+        let frame = if framing.crop { self.bounds() } else { Rect::whole(picture.size()) };
+        let padding = framing.padding as usize;
+        let padded = |side: u32| padding.saturating_mul(2).saturating_add(side as usize);
+        let size = (padded(frame.width), padded(frame.height));
+        Picture::check_size(size.0, size.1)?;
 
-/// A mask blurred with a triangular kernel, one row at a time. The picture's frame does not count
-/// as an edge of the mask.
-struct Feather<'a> {
-    mask: &'a Mask,
-    radius: usize,
-    tent: Vec<i32>,
-    /// How the blurred row changes at each column, from `radius` left of the picture.
-    steps: Vec<i32>,
-    alphas: Vec<u8>,
-}
-
-impl<'a> Feather<'a> {
-    fn new(mask: &'a Mask, radius: usize) -> Self {
-        let width = mask.size().0;
-        let tent = (0..=2 * radius).map(|i| (radius + 1 - i.abs_diff(radius)) as i32).collect();
-        Self { mask, radius, tent, steps: vec![0; width + 2 * radius], alphas: vec![0; width] }
-    }
-
-    fn row(&mut self, y: usize) -> &[u8] {
-        let Self { mask, radius, ref tent, ref mut steps, ref mut alphas } = *self;
-        let (width, height) = mask.size();
-        let tent_sum: i32 = tent.iter().sum();
-        // Blurring is linear, so only the ends of runs need it.
-        steps.fill(0);
-        for (i, weight) in tent.iter().enumerate() {
-            for run in mask.row((y + i).saturating_sub(radius).min(height - 1) as u32) {
-                for (x, weight) in [(run.start as usize, *weight), (run.end as usize, -weight)] {
-                    if x == 0 {
-                        steps[0] += weight * tent_sum;
-                    } else if x < width {
-                        steps[x..].iter_mut().zip(tent).for_each(|(step, t)| *step += weight * t);
-                    }
+        let width = picture.width();
+        let mut strip = vec![[0; 4]; width * STRIP.min(frame.size().1)];
+        png::encode(size, Content::Photograph, picture.metadata(), &mut |y, row| {
+            let row = row.as_chunks_mut().0;
+            if let Some(y) = y.checked_sub(padding).filter(|&y| y < frame.size().1) {
+                if y % STRIP == 0 {
+                    let rows = STRIP.min(frame.size().1 - y);
+                    for_each_chunk(&mut strip[..rows * width], width, 4, &|offset, row| {
+                        row.fill([0; 4]);
+                        self.row(picture, frame.y as usize + y + offset, row);
+                    });
                 }
+                let made = &strip[y % STRIP * width..][frame.columns()];
+                row[padding..][..made.len()].copy_from_slice(made);
             }
-        }
-
-        let gain = 255.0 * STEEPNESS / (tent_sum * tent_sum) as f32;
-        let offset = 128.0 - 255.0 * STEEPNESS / 2.0;
-        let mut cover: i32 = steps[..radius].iter().sum();
-        for (span, step) in runs(bytemuck::cast_slice(&steps[radius..radius + width])) {
-            if step == 0 {
-                alphas[span].fill((cover as f32 * gain + offset) as u8);
-                continue;
+            if let Some(ground) = framing.background {
+                row.iter_mut().for_each(|pixel| *pixel = over(ground, *pixel, 255));
             }
-            for alpha in &mut alphas[span] {
-                cover += step as i32;
-                *alpha = (cover as f32 * gain + offset) as u8;
-            }
-        }
-        // The blur would erase thin parts and narrow gaps. So alpha is kept above a half inside the
-        // mask, and below a half outside it.
-        let mut x = 0;
-        for run in mask.row(y as u32) {
-            alphas[x..run.start as usize].iter_mut().for_each(|alpha| *alpha = (*alpha).min(127));
-            alphas[run.columns()].iter_mut().for_each(|alpha| *alpha = (*alpha).max(128));
-            x = run.end as usize;
-        }
-        alphas[x..].iter_mut().for_each(|alpha| *alpha = (*alpha).min(127));
-        alphas
+        })
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::editing::testing::{drawn, random_mask};
+    use crate::ErrorCode;
+    use crate::editing::testing::drawn;
     use crate::raster::Plane;
 
-    fn photograph((width, height): (usize, usize)) -> Picture {
-        let pixels = Plane::from_fn(width, height, |x, y| [x as u8, y as u8, 77, 255]);
+    const SQUARE: [&str; 5] = ["......", "......", "..##..", "..##..", "......"];
+
+    fn framed(framing: Framing) -> Result<Picture> {
+        let pixels = Plane::from_fn(6, 5, |x, y| [x as u8, y as u8, 77, 255]);
         let profile = Some([&[0; 16], &b"RGB "[..]].concat());
-        Picture::new(pixels, Metadata { profile, ..Metadata::default() })
-    }
-
-    fn cut_out(mask: &Mask, crop: bool) -> Picture {
-        Picture::decode(&cutout_png(&photograph(mask.size()), mask, crop).unwrap()).unwrap()
-    }
-
-    #[test]
-    fn the_edge_is_soft_but_not_along_the_frame() {
-        let cutout = cut_out(&drawn(&["###...", "###..."]), false);
-        assert_eq!(*cutout.map(|pixel| pixel[3]), [255, 255, 223, 32, 0, 0].repeat(2));
-    }
-
-    #[test]
-    fn a_cutout_is_the_mask_in_the_pictures_own_colours_and_nothing_else() {
-        let mut random = fastrand::Rng::with_seed(5);
-        for _ in 0..100 {
-            let widest = if random.bool() { 30 } else { 5000 };
-            let size = (random.usize(1..widest), random.usize(1..9));
-            let (mask, picture) = (random_mask(&mut random, size), photograph(size));
-            if mask.is_empty() {
-                continue;
-            }
-            let cutout = cut_out(&mask, false);
-            assert_eq!(Mask::from_plane(&cutout.map(|pixel| pixel[3] >= 128)), mask);
-            assert_eq!(cutout.profile(), picture.profile());
-            for (pixel, own) in cutout.iter().zip(picture.iter()) {
-                assert_eq!(pixel[..3], if pixel[3] == 0 { [0; 4] } else { *own }[..3]);
-            }
-        }
+        let picture = Picture::new(pixels, Metadata { profile, ..Metadata::default() });
+        let cutout = Cutout::new(&picture, &drawn(&SQUARE), None, Edge::Hard)?;
+        let decoded = Picture::decode(&cutout.png(&picture, framing)?)?;
+        assert_eq!(decoded.profile(), picture.profile());
+        Ok(decoded)
     }
 
     #[test]
     fn cropping_keeps_the_soft_edge_of_a_cutout() {
-        let mask = drawn(&["......", "......", "..##..", "..##..", "......"]);
-        let cutout = cut_out(&mask, true);
+        let cutout = framed(Framing { crop: true, ..Framing::default() }).unwrap();
         assert_eq!((cutout.size(), &cutout.row(1)[1][..2]), ((4, 4), &[2, 2][..]));
-        let cropped = image::load_from_memory(&mask_png(&mask, true).unwrap()).unwrap();
+        let cropped = image::load_from_memory(&mask_png(&drawn(&SQUARE), true).unwrap()).unwrap();
         assert_eq!(cropped.as_bytes(), [255; 4]);
+    }
+
+    #[test]
+    fn padding_may_pass_the_pictures_frame_and_the_background_fills_it() {
+        let cutout =
+            framed(Framing { crop: true, padding: 9, background: Some([9, 8, 7]) }).unwrap();
+        assert_eq!(
+            (cutout.size(), cutout[0], cutout.is_opaque()),
+            ((22, 22), [9, 8, 7, 255], true)
+        );
+        assert!(cutout.row(10)[10][2] > 40);
+        let vast = framed(Framing { padding: u32::MAX, ..Framing::default() });
+        assert_eq!(vast.unwrap_err().code(), ErrorCode::TooLarge);
     }
 
     #[test]

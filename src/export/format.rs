@@ -1,10 +1,13 @@
 //! The kinds of file that can be exported. Each is declared here and nowhere else.
 
-use super::cutout::{cutout_png, mask_png_like};
-use super::{Export, coco, label_npy, label_png, labels, objects, pictures, segments, vector};
+use super::coco::{self, Masks};
+use super::cutout::{Framing, mask_png_like};
+use super::objects::Kept;
+use super::{Export, label_npy, label_png, labels, pictures, segments, table, vector, yolo};
 use crate::declare::choices;
-use crate::editing::{Annotations, Mask, Workspace};
-use crate::error::Result;
+use crate::editing::Mask;
+use crate::error::{Result, bail};
+use crate::matting::Cutout;
 use crate::raster::{Metadata, Picture};
 
 choices! {
@@ -22,8 +25,16 @@ choices! {
         Svg = "svg",
         /// One GeoJSON feature for each segment, in pixel coordinates.
         GeoJson = "geojson",
-        /// One COCO annotation for each segment.
+        /// One COCO annotation for each segment: polygons, or run-length code if it has holes.
         Coco = "coco",
+        /// The same, all in run-length code.
+        CocoRle = "coco-rle",
+        /// YOLO's labels: a class and a polygon for each object.
+        Yolo = "yolo",
+        /// Each pixel's class, as a PNG.
+        Classes = "classes",
+        /// The area, centroid, box and mean intensity of each segment, as CSV.
+        Csv = "csv",
         /// The selection in white on black, as a PNG.
         Mask = "mask",
         /// The selected part of the picture on a transparent ground, as a PNG.
@@ -38,98 +49,112 @@ pub(crate) struct Declaration {
     pub menu: [&'static str; 2],
     pub suffix: &'static str,
     pub media_type: &'static str,
-    pub encoder: Encoder,
+    /// The functions that write what it can show: a segmentation, a picture's objects, a selection.
+    pub segments: Option<fn(&Export) -> Bytes>,
+    pub objects: Option<fn(&Kept) -> Bytes>,
+    pub selection: Option<OfSelection>,
+    /// Whether it needs the picture's pixels to show objects or a selection.
+    #[cfg_attr(
+        not(target_arch = "wasm32"),
+        expect(dead_code, reason = "a caller has them anyway")
+    )]
+    pub needs_pixels: bool,
 }
 
 type Bytes = Result<Vec<u8>>;
 
-/// What a format shows, and the function that writes it.
-pub(crate) enum Encoder {
-    /// A segmentation.
-    Segments(fn(&Export) -> Bytes),
-    /// A segmentation, or one picture's objects.
-    SegmentsOrObjects(fn(&Export) -> Bytes, fn(&Workspace, &Annotations) -> Bytes),
-    /// The shape of a selection, cropped or not.
+pub(crate) enum OfSelection {
+    /// Its shape, cropped or not.
     Shape(fn(&Metadata, &Mask, bool) -> Bytes),
-    /// The pixels of a selection, cropped or not.
-    Pixels(fn(&Picture, &Mask, bool) -> Bytes),
+    /// Its pixels.
+    Pixels(fn(&Cutout, &Picture, Framing) -> Bytes),
 }
 
 impl Format {
     pub(crate) fn declaration(self) -> Declaration {
         const PNG: &str = "image/png";
+        const JSON: &str = "application/json";
+        let named = |menu, suffix, media_type| {
+            let (segments, objects, selection, needs_pixels) = (None, None, None, false);
+            Declaration { menu, suffix, media_type, segments, objects, selection, needs_pixels }
+        };
         match self {
             Self::Labels => Declaration {
-                menu: ["Label map", "16-bit PNG"],
-                suffix: "labels.png",
-                media_type: PNG,
-                encoder: Encoder::SegmentsOrObjects(
-                    |export| label_png(export.labels),
-                    |_, annotations| labels::object_png(annotations),
-                ),
+                segments: Some(|export| label_png(export.labels)),
+                objects: Some(|kept| labels::object_png(kept.numbering, kept.annotations)),
+                ..named(["Label map", "16-bit PNG"], "labels.png", PNG)
             },
             Self::Npy => Declaration {
-                menu: ["Label map", "NumPy"],
-                suffix: "labels.npy",
-                media_type: "application/octet-stream",
-                encoder: Encoder::SegmentsOrObjects(
-                    |export| label_npy(export.labels),
-                    |_, annotations| label_npy(&annotations.object_map()),
-                ),
+                segments: Some(|export| label_npy(export.labels)),
+                objects: Some(|kept| label_npy(&kept.annotations.object_map())),
+                ..named(["Label map", "NumPy"], "labels.npy", "application/octet-stream")
             },
             Self::Mean => Declaration {
-                menu: ["Mean colours", "PNG"],
-                suffix: "mean.png",
-                media_type: PNG,
-                encoder: Encoder::Segments(|export| {
-                    pictures::mean_png(export.picture, export.labels)
-                }),
+                segments: Some(|export| pictures::mean_png(export.picture, export.labels)),
+                ..named(["Mean colours", "PNG"], "mean.png", PNG)
             },
             Self::Outlines => Declaration {
-                menu: ["Outlined photograph", "PNG"],
-                suffix: "outlines.png",
-                media_type: PNG,
-                encoder: Encoder::Segments(|export| {
-                    pictures::outline_png(export.picture, export.labels)
-                }),
+                segments: Some(|export| pictures::outline_png(export.picture, export.labels)),
+                ..named(["Outlined photograph", "PNG"], "outlines.png", PNG)
             },
             Self::Svg => Declaration {
-                menu: ["Outlines", "SVG"],
-                suffix: "outlines.svg",
-                media_type: "image/svg+xml",
-                encoder: Encoder::SegmentsOrObjects(
-                    |e| Ok(vector::segments_svg(e.labels, &segments(e.picture, e.labels)?)),
-                    objects::svg,
-                ),
+                segments: Some(|e| {
+                    Ok(vector::segments_svg(e.labels, &segments(e.picture, e.labels)?))
+                }),
+                objects: Some(|kept| {
+                    Ok(vector::svg(kept.annotations.size(), "object", &kept.figures()))
+                }),
+                ..named(["Outlines", "SVG"], "outlines.svg", "image/svg+xml")
             },
             Self::GeoJson => Declaration {
-                menu: ["Outlines", "GeoJSON"],
-                suffix: "outlines.geojson",
-                media_type: "application/geo+json",
-                encoder: Encoder::SegmentsOrObjects(
-                    |e| vector::segments_geojson(e.labels, &segments(e.picture, e.labels)?),
-                    objects::geojson,
-                ),
+                segments: Some(|e| {
+                    vector::segments_geojson(e.labels, &segments(e.picture, e.labels)?)
+                }),
+                objects: Some(|kept| vector::geojson(&kept.figures(), &|ring| ring)),
+                ..named(["Outlines", "GeoJSON"], "outlines.geojson", "application/geo+json")
             },
             Self::Coco => Declaration {
-                menu: ["Annotations", "COCO JSON"],
-                suffix: "coco.json",
-                media_type: "application/json",
-                encoder: Encoder::SegmentsOrObjects(coco::of_segments, objects::coco),
+                segments: Some(|export| coco::of_segments(export, Masks::Polygons)),
+                objects: Some(|kept| kept.coco(Masks::Polygons)),
+                ..named(["Annotations", "COCO JSON"], "coco.json", JSON)
+            },
+            Self::CocoRle => Declaration {
+                segments: Some(|export| coco::of_segments(export, Masks::RunLengths)),
+                objects: Some(|kept| kept.coco(Masks::RunLengths)),
+                ..named(["Annotations", "COCO run-length"], "rle.coco.json", JSON)
+            },
+            Self::Yolo => Declaration {
+                objects: Some(|kept| Ok(yolo::labels(kept.numbering, kept.annotations))),
+                ..named(["Annotations", "YOLO"], "txt", "text/plain")
+            },
+            Self::Classes => Declaration {
+                objects: Some(|kept| labels::class_png(kept.numbering, kept.annotations)),
+                ..named(["Class map", "PNG"], "classes.png", PNG)
+            },
+            Self::Csv => Declaration {
+                segments: Some(|Export { picture, labels, .. }| {
+                    Ok(table::csv(picture, &vector::figures(&segments(picture, labels)?)))
+                }),
+                objects: Some(|kept| Ok(table::csv(kept.pixels()?, &kept.figures()))),
+                needs_pixels: true,
+                ..named(["Measurements", "CSV"], "measurements.csv", "text/csv")
             },
             Self::Mask => Declaration {
-                menu: ["mask", "PNG"],
-                suffix: "mask.png",
-                media_type: PNG,
-                encoder: Encoder::Shape(mask_png_like),
+                selection: Some(OfSelection::Shape(mask_png_like)),
+                ..named(["mask", "PNG"], "mask.png", PNG)
             },
             Self::Cutout => Declaration {
-                menu: ["cut-out", "PNG"],
-                suffix: "cutout.png",
-                media_type: PNG,
-                encoder: Encoder::Pixels(cutout_png),
+                selection: Some(OfSelection::Pixels(Cutout::png)),
+                needs_pixels: true,
+                ..named(["cut-out", "PNG"], "cutout.png", PNG)
             },
         }
+    }
+
+    /// The name of such a file of the objects in a picture. YOLO's has nothing but the picture's
+    /// stem, by which its tools pair the two.
+    pub fn objects_name(self, stem: &str) -> String {
+        format!("{stem}.{}{}", if self == Self::Yolo { "" } else { "objects." }, self.suffix())
     }
 
     /// What follows the picture's stem and a dot in the name of such a file.
@@ -144,12 +169,25 @@ impl Format {
 
     /// Whether it shows a selection, not the whole segmentation.
     pub fn needs_selection(self) -> bool {
-        matches!(self.declaration().encoder, Encoder::Shape(_) | Encoder::Pixels(_))
+        self.declaration().selection.is_some()
     }
 
     /// Whether it can show a picture's objects.
     pub fn takes_objects(self) -> bool {
-        matches!(self.declaration().encoder, Encoder::SegmentsOrObjects(..))
+        self.declaration().objects.is_some()
+    }
+
+    /// Whether it can show a whole segmentation.
+    pub fn takes_segments(self) -> bool {
+        self.declaration().segments.is_some()
+    }
+
+    pub(crate) fn selection_encoder(self) -> Result<OfSelection> {
+        let Some(encoder) = self.declaration().selection else {
+            let known = Self::list(Self::needs_selection);
+            bail!(BadOption, "a selection has no format {self}: use {known}");
+        };
+        Ok(encoder)
     }
 
     /// The names of the formats that are `wanted`, as a list for a message.

@@ -1,29 +1,61 @@
 //! Label maps as arrays.
 
-use super::png::{self, Content};
-use crate::editing::Annotations;
+use super::objects::Numbering;
+use super::png::{self, Content, Legend};
+use crate::editing::{Annotations, Object};
 use crate::error::{Result, bail};
 use crate::raster::{LabelMap, Metadata};
 
 /// The labels as a 16-bit grey PNG. Labels that do not fit are an error.
 pub fn label_png(labels: &LabelMap) -> Result<Vec<u8>> {
     check_16_bits(labels.count())?;
-    png::encode(labels.size(), Content::Labels, &Metadata::default(), &mut |y, row| {
+    png::encode(labels.size(), Content::Labels(None), &Metadata::default(), &mut |y, row| {
         for (bytes, &label) in row.as_chunks_mut().0.iter_mut().zip(labels.row(y)) {
             *bytes = (label as u16).to_be_bytes();
         }
     })
 }
 
-/// The same as [`label_png`] of a picture's object map, without making that.
-pub(super) fn object_png(annotations: &Annotations) -> Result<Vec<u8>> {
-    annotations.objects().iter().try_for_each(|object| check_16_bits(object.id))?;
-    png::encode(annotations.size(), Content::Labels, &Metadata::default(), &mut |y, row| {
-        for object in annotations.objects() {
-            for run in object.mask.row(y as u32) {
-                row.as_chunks_mut().0[run.columns()].fill((object.id as u16).to_be_bytes());
-            }
-        }
+/// Pascal VOC's tools take the index 255 for pixels that are left out.
+const MOST_INDICES: usize = 255;
+
+/// The same as [`label_png`] of a picture's object map. The file names each object's class.
+pub(super) fn object_png(numbering: &Numbering, annotations: &Annotations) -> Result<Vec<u8>> {
+    let objects = annotations.objects();
+    objects.iter().try_for_each(|object| check_16_bits(object.id))?;
+    let names = objects.iter().filter_map(|o| Some((o.id, numbering.class(o)?.name.clone())));
+    let legend = Legend { is_of_classes: false, names: names.collect() };
+    painted(annotations, Content::Labels(Some(&legend)), &|object| (object.id as u16).to_be_bytes())
+}
+
+/// Each pixel's class, counted from 1, and 0 where there is no object. The file names the classes.
+pub(super) fn class_png(numbering: &Numbering, annotations: &Annotations) -> Result<Vec<u8>> {
+    let classes = numbering.listed(annotations.objects().iter().any(|o| o.class.is_none()));
+    let (names, colours): (_, Vec<_>) =
+        classes.zip(1..).map(|((name, colour), label)| ((label, name.to_owned()), colour)).unzip();
+    let (legend, palette) =
+        (Legend { is_of_classes: true, names }, [vec![[0; 3]], colours].concat());
+    if palette.len() <= MOST_INDICES {
+        let content = Content::Indices(&legend, &palette);
+        return painted(annotations, content, &|object| [numbering.of(object) as u8 + 1]);
+    }
+    check_16_bits(palette.len() as u32)?;
+    let label = |object: &Object| (numbering.of(object) as u16 + 1).to_be_bytes();
+    painted(annotations, Content::Labels(Some(&legend)), &label)
+}
+
+fn painted<const BYTES: usize>(
+    annotations: &Annotations,
+    content: Content,
+    label: &dyn Fn(&Object) -> [u8; BYTES],
+) -> Result<Vec<u8>> {
+    let mut rows = vec![Vec::new(); annotations.size().1];
+    for object in annotations.objects() {
+        let label = label(object);
+        object.mask.runs().iter().for_each(|run| rows[run.y as usize].push((run, label)));
+    }
+    png::encode(annotations.size(), content, &Metadata::default(), &mut |y, row| {
+        rows[y].iter().for_each(|(run, label)| row.as_chunks_mut().0[run.columns()].fill(*label));
     })
 }
 

@@ -20,20 +20,25 @@ mod objects;
 mod pictures;
 mod png;
 mod segments;
+mod table;
+mod upright;
 mod vector;
+mod yolo;
 
-pub use archive::Archive;
+pub use archive::{Archive, Layout};
 pub use coco::Coco;
-pub use cutout::{cutout_png, mask_png};
-pub(crate) use format::Encoder;
+pub use cutout::{Framing, cutout_png, mask_png};
 pub use format::Format;
+pub(crate) use format::OfSelection;
 pub use labels::{label_npy, label_png};
-pub use objects::objects;
+pub use objects::{measured_objects, objects};
+pub(crate) use png::Legend;
 pub use png::is_exported_png;
 pub use segments::{Segment, segments};
 
 use crate::editing::Mask;
 use crate::error::{Result, bail};
+use crate::matting::{Cutout, Edge};
 use crate::raster::{LabelMap, Picture};
 
 /// A segmented picture, ready to be written in any [`Format`].
@@ -54,13 +59,33 @@ pub struct Export<'a> {
 impl Export<'_> {
     /// The bytes of the file.
     pub fn encode(&self, format: Format) -> Result<Vec<u8>> {
-        match (format.declaration().encoder, self.selection) {
-            (Encoder::Segments(encode) | Encoder::SegmentsOrObjects(encode, _), _) => encode(self),
-            (Encoder::Shape(encode), Some(mask)) => {
-                encode(self.picture.metadata(), mask, self.crop)
+        match (format.declaration().segments, self.selection) {
+            (Some(encode), _) => encode(self),
+            (None, None) if format.needs_selection() => {
+                bail!(BadInput, "the format {format} needs a selection")
             }
-            (Encoder::Pixels(encode), Some(mask)) => encode(self.picture, mask, self.crop),
-            (_, None) => bail!(BadInput, "the format {format} needs a selection"),
+            (None, Some(mask)) if format.needs_selection() => {
+                let framing = Framing { crop: self.crop, ..Framing::default() };
+                selection(self.picture, mask, format, Edge::Matte, framing)
+            }
+            _ => bail!(BadOption, "the format {format} shows objects, and not a segmentation"),
+        }
+    }
+}
+
+/// A selection as a mask or a cut-out. Of `edge` and `framing`, a mask follows only the cropping.
+pub fn selection(
+    picture: &Picture,
+    mask: &Mask,
+    format: Format,
+    edge: Edge,
+    framing: Framing,
+) -> Result<Vec<u8>> {
+    mask.check_size(picture.size())?;
+    match format.selection_encoder()? {
+        OfSelection::Shape(encode) => encode(picture.metadata(), mask, framing.crop),
+        OfSelection::Pixels(encode) => {
+            encode(&Cutout::new(picture, mask, None, edge)?, picture, framing)
         }
     }
 }

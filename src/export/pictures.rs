@@ -8,7 +8,8 @@ use crate::regions::runs;
 
 const LINE_COLOUR: [u8; 4] = [255, 221, 0, 255];
 /// Lines gain a pixel of width for this many along the picture's longer side, so that they show
-/// when the whole picture is on a screen.
+/// when the whole picture is on a screen. A strip is looked at piece by piece, so no side counts
+/// for more than twice the other.
 const PIXELS_PER_LINE_WIDTH: usize = 800;
 
 /// Each segment in its mean colour, with the picture's own transparency.
@@ -33,7 +34,7 @@ pub(super) fn mean_png(picture: &Picture, labels: &LabelMap) -> Result<Vec<u8>> 
 pub(super) fn outline_png(picture: &Picture, labels: &LabelMap) -> Result<Vec<u8>> {
     check_fit(picture, labels)?;
     let (width, height) = picture.size();
-    let thickness = width.max(height).div_ceil(PIXELS_PER_LINE_WIDTH);
+    let thickness = width.max(height).min(2 * width.min(height)).div_ceil(PIXELS_PER_LINE_WIDTH);
     let (before, after) = (thickness.div_ceil(2), thickness / 2);
     let draw = |y: usize, row: &mut [[u8; 4]]| {
         let above = labels.row(y.saturating_sub(after));
@@ -73,6 +74,14 @@ mod tests {
         let picture = Picture::from_rgba(3, 1, rgba).unwrap();
         let mean = Picture::decode(&mean_png(&picture, &numbered(&["110"])).unwrap()).unwrap();
         assert_eq!(**mean, [[20, 0, 0, 255], [20, 0, 0, 100], [0; 4]]);
+    }
+
+    #[test]
+    fn a_long_strip_has_lines_as_thin_as_a_small_picture() {
+        let picture = Picture::from_rgba(9000, 2, vec![9; 72_000]).unwrap();
+        let labels = LabelMap::new(9000, 2, (0..18_000).map(|at| 1 + at % 9000 / 4500).collect());
+        let drawn = Picture::decode(&outline_png(&picture, &labels.unwrap()).unwrap()).unwrap();
+        assert_eq!(drawn.iter().filter(|&&pixel| pixel == LINE_COLOUR).count(), 2);
     }
 
     #[test]

@@ -42,6 +42,12 @@ pub fn segments(picture: &Picture, labels: &LabelMap) -> Result<Vec<Segment>> {
 }
 
 fn mean(picture: &Picture, mask: &Mask) -> [u8; 3] {
+    let area = u64::from(mask.area());
+    sums(picture, mask).map(|sum| ((sum + area / 2) / area) as u8)
+}
+
+/// Of red, green and blue.
+pub(super) fn sums(picture: &Picture, mask: &Mask) -> [u64; 3] {
     let mut sums = [0_u64; 3];
     for run in mask.runs() {
         // Two channels are summed in one integer. A sum over 256 pixels cannot overflow from one
@@ -57,8 +63,7 @@ fn mean(picture: &Picture, mask: &Mask) -> [u8; 3] {
             sums[2] += u64::from(red_blue >> 16);
         }
     }
-    let area = u64::from(mask.area());
-    sums.map(|sum| ((sum + area / 2) / area) as u8)
+    sums
 }
 
 #[cfg(test)]

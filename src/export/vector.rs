@@ -18,19 +18,20 @@ pub(super) struct Figure<'a> {
     pub mask: &'a Mask,
 }
 
-impl<'a> From<&'a Segment> for Figure<'a> {
-    fn from(segment: &'a Segment) -> Self {
-        Self { id: segment.label, class: None, colour: segment.colour, mask: &segment.mask }
-    }
+pub(super) fn figures(segments: &[Segment]) -> Vec<Figure<'_>> {
+    let figure = |segment| {
+        let &Segment { label: id, colour, ref mask, .. } = segment;
+        Figure { id, class: None, colour, mask }
+    };
+    segments.iter().map(figure).collect()
 }
 
 pub(super) fn segments_svg(labels: &LabelMap, segments: &[Segment]) -> Vec<u8> {
-    svg(labels.size(), "segment", &segments.iter().map(Figure::from).collect::<Vec<_>>())
+    svg(labels.size(), "segment", &figures(segments))
 }
 
 pub(super) fn segments_geojson(labels: &LabelMap, segments: &[Segment]) -> Result<Vec<u8>> {
-    let figures: Vec<_> = segments.iter().map(Figure::from).collect();
-    geojson(&figures, &|ring| with_junctions(ring, labels))
+    geojson(&figures(segments), &|ring| with_junctions(ring, labels))
 }
 
 /// One path for each figure, whose `id` starts with `kind`.
@@ -80,6 +81,17 @@ struct Properties<'a> {
     class: Option<&'a str>,
     area: u32,
     colour: String,
+    /// This and `classification` are for QuPath.
+    #[serde(rename = "objectType")]
+    object_type: &'static str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    classification: Option<Classification<'a>>,
+}
+
+#[derive(Serialize)]
+struct Classification<'a> {
+    name: &'a str,
+    color: [u8; 3],
 }
 
 #[derive(Serialize)]
@@ -101,7 +113,14 @@ pub(super) fn geojson(figures: &[Figure<'_>], refine: &dyn Fn(Ring) -> Ring) -> 
             Ok([polygon]) => Geometry::Polygon(polygon),
             Err(polygons) => Geometry::MultiPolygon(polygons),
         };
-        let properties = Properties { label: id, class, area: mask.area(), colour: hex(colour) };
+        let properties = Properties {
+            label: id,
+            class,
+            area: mask.area(),
+            colour: hex(colour),
+            object_type: "annotation",
+            classification: class.map(|name| Classification { name, color: colour }),
+        };
         Feature { id, properties, geometry }
     };
     json(&FeatureCollection { features: figures.iter().map(feature).collect() })
@@ -153,7 +172,7 @@ mod tests {
         let expected = json!({
             "type": "Feature",
             "id": 1,
-            "properties": { "label": 1, "area": 2, "colour": "#101010" },
+            "properties": { "label": 1, "area": 2, "colour": "#101010", "objectType": "annotation" },
             "geometry": { "type": "Polygon", "coordinates": [ring] },
         });
         assert_eq!(collection["features"][0], expected);

@@ -25,12 +25,26 @@ impl Linkage {
     /// The strength of a border between two regions. All three are scaled so that one threshold
     /// gives about as many segments with each.
     pub(crate) fn strength(self, a: &Region, b: &Region, border: &Border) -> f32 {
-        match self {
+        let strength = match self {
             Self::Contour => border.mean_contour(),
             Self::Object if a.has_embedding() => by_object(a, b, border),
             Self::Colour | Self::Object => by_colour(a, b, border),
-        }
+        };
+        strength * inertia(a, b)
     }
+}
+
+/// In a video, a border is weaker between regions that were one in the previous frame, and stronger
+/// between those that were not. So a border near the limit does not come and go. Stronger
+/// values gain little steadiness, and would hold on to a mistake for longer.
+fn inertia(a: &Region, b: &Region) -> f32 {
+    if a.previous.lead == 0 {
+        return 1.0;
+    }
+    let [sure_of_a, sure_of_b] =
+        [a, b].map(|region| region.previous.lead as f32 / region.size as f32);
+    let change = if a.previous.label == b.previous.label { -0.25 } else { 0.33 };
+    1.0 + change * sure_of_a.min(sure_of_b)
 }
 
 fn colour_difference(a: &Region, b: &Region) -> f32 {

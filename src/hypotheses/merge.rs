@@ -63,8 +63,12 @@ mod tests {
                 0.0
             }
         });
-        let evidence =
-            Evidence { colours: &contours.map(|_| [0.0; 4]), contours: &contours, embedding: None };
+        let evidence = Evidence {
+            colours: &contours.map(|_| [0.0; 4]),
+            contours: &contours,
+            embedding: None,
+            previous: None,
+        };
         let graph = Graph::of_cells(evidence, Default::default());
         let stack =
             stack(&graph, Linkage::Contour, &[0.2, 0.5, 0.8], 1, Progress::default()).unwrap();

@@ -114,8 +114,12 @@ impl Volume {
     /// The volume of the given hypotheses on a picture of the given greys.
     pub fn of_greys(width: usize, greys: &[f32], maps: &[&[u32]]) -> Self {
         let colours = Plane::from_rows(width, greys.iter().map(|&g| [g, 0.0, 0.0, 0.0]).collect());
-        let evidence =
-            Evidence { colours: &colours, contours: &colours.map(|_| 0.0), embedding: None };
+        let evidence = Evidence {
+            colours: &colours,
+            contours: &colours.map(|_| 0.0),
+            embedding: None,
+            previous: None,
+        };
         let groups = Partition::by_key(0..greys.len() as u32, greys.len());
         let layers = maps.iter().map(|map| Partition::by_key(map.iter().copied(), 1000)).collect();
         let parameters = vec![1.0; maps.len()];

@@ -37,6 +37,8 @@ pub struct Scores {
     pub over: f64,
     /// How many of that human's edges it misses.
     pub under: f64,
+    /// How well objects are counted, from 0 to 1: the F1 of those matched at an IoU above one half.
+    pub f1: f64,
 }
 
 impl Scores {
@@ -51,6 +53,7 @@ impl Scores {
             zickler: of(|scores| scores.zickler),
             over: of(|scores| scores.over),
             under: of(|scores| scores.under),
+            f1: of(|scores| scores.f1),
         }
     }
 }

@@ -10,7 +10,6 @@ mod overlap;
 mod void;
 mod zickler;
 
-use std::ops::Range;
 use std::sync::OnceLock;
 
 use boundary::{Boundary, Gaps, HumanBoundaries};
@@ -91,7 +90,7 @@ impl Truth {
     /// A part of the same segmentations at another size, by nearest neighbour.
     pub(crate) fn resized(&self, part: Rect, size: (usize, usize)) -> Result<Self> {
         Self::ignoring(
-            &Vec::from_iter(self.humans().map(|human| resized(&human, part, size))),
+            &Vec::from_iter(self.humans().map(|human| human.resized(part, size).into())),
             Some(0),
         )
     }
@@ -131,11 +130,12 @@ impl Truth {
 
     /// Every metric but the paper's variant of BDE.
     pub fn scores(&self, labels: &LabelMap) -> Result<Scores> {
-        let RegionScores { pri, voi, cov } = self.region_scores(labels)?;
+        let (RegionScores { pri, voi, cov }, f1) =
+            (self.region_scores(labels)?, self.object_f1(labels)?);
         self.compare_borders(labels, |ours, gaps| {
             let ZicklerError { error, over, under, .. } = self.tolerance.error(ours, gaps);
             let bde = mean(gaps.iter().map(Gaps::displacement));
-            Scores { pri, voi, cov, bde, zickler: error, over, under }
+            Scores { pri, voi, cov, bde, zickler: error, over, under, f1 }
         })
     }
 
@@ -182,7 +182,7 @@ impl Truth {
         let whole = Rect::whole(self.size);
         // This runs no parallel code, so that a pool thread can never wait for itself.
         let shrunk = self.paper_protocol.get_or_init(|| self.resized(whole, size).map(Box::new));
-        shrunk.as_ref().map_err(Clone::clone)?.bde(&resized(labels, whole, size))
+        shrunk.as_ref().map_err(Clone::clone)?.bde(&labels.resized(whole, size).into())
     }
 
     /// Zickler's error against the human whom `labels` match best.
@@ -203,17 +203,6 @@ pub(crate) fn check_same_size(found: (usize, usize), expected: (usize, usize)) -
         bail!(BadInput, "the labels are {width}×{height}, not {expected_width}×{expected_height}");
     }
     Ok(())
-}
-
-/// Each pixel takes the label under its centre.
-fn resized(labels: &LabelMap, part: Rect, (width, height): (usize, usize)) -> LabelMap {
-    let sources = |to: u64, from: Range<usize>| -> Vec<usize> {
-        (0..to)
-            .map(|i| from.start + ((2 * i + 1) * from.len() as u64 / (2 * to)) as usize)
-            .collect()
-    };
-    let (xs, ys) = (sources(width as u64, part.columns()), sources(height as u64, part.rows()));
-    Plane::from_fn(width, height, |x, y| labels.row(ys[y])[xs[x]]).into()
 }
 
 #[cfg(test)]

@@ -22,13 +22,13 @@ fn assert_near(found: f64, expected: f64) {
 #[test]
 fn the_same_regions_under_other_numbers_score_perfectly() {
     let found = scores(&grid(&[[1, 1, 2], [3, 3, 2]]), grid(&[[9, 9, 0], [u32::MAX, u32::MAX, 0]]));
-    assert_eq!(found, Scores { pri: 1.0, cov: 1.0, ..Scores::default() });
+    assert_eq!(found, Scores { pri: 1.0, cov: 1.0, f1: 1.0, ..Scores::default() });
 }
 
 #[test]
 fn a_single_pixel_scores_perfectly() {
     let found = scores(&grid(&[[1]]), grid(&[[2]]));
-    assert_eq!(found, Scores { pri: 1.0, cov: 1.0, ..Scores::default() });
+    assert_eq!(found, Scores { pri: 1.0, cov: 1.0, f1: 1.0, ..Scores::default() });
 }
 
 #[test]
@@ -171,7 +171,7 @@ fn a_border_may_lie_anywhere_in_a_void_band_but_must_be_there() {
         |label: &dyn Fn(usize) -> u32| LabelMap::from(Plane::from_fn(40, 10, |x, _| label(x)));
     let human = columns(&|x| if (15..25).contains(&x) { 255 } else { u32::from(x > 20) });
     let truth = Truth::ignoring(std::slice::from_ref(&human), Some(255)).unwrap();
-    let perfect = Scores { pri: 1.0, cov: 1.0, ..Scores::default() };
+    let perfect = Scores { pri: 1.0, cov: 1.0, f1: 1.0, ..Scores::default() };
     for cut in [15, 19, 25] {
         assert_eq!(truth.scores(&columns(&|x| u32::from(x >= cut))).unwrap(), perfect);
     }

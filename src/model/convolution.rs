@@ -210,9 +210,10 @@ fn has_room_for_two<S: Simd>(_: S) -> bool {
 
 /// Adding 1.5 × 2²³ leaves the nearest integer in a float's low bits. Wasm's own conversion
 /// takes several instructions, because it must handle NaN.
+pub const SHIFTER: f32 = 12_582_912.0;
+
 #[inline(always)]
 fn rounded<S: Simd>(value: f32x8<S>) -> i16x8<S> {
-    const SHIFTER: f32 = 12_582_912.0;
     let (low, high) = ((value + SHIFTER).bitcast::<i32x8<S>>() - SHIFTER.to_bits() as i32).split();
     low.saturating_narrow(high)
 }

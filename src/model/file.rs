@@ -4,6 +4,7 @@
 
 use safetensors::{Dtype, SafeTensors};
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
 
 use crate::error::{Error, ErrorCode, Result, bail};
 
@@ -28,7 +29,7 @@ pub(super) struct Description {
     pub cost_features: Vec<String>,
 }
 
-/// Tensor 0 is the picture, 1 and 2 are the maps of the prompts, and layer i writes tensor i + 3.
+/// Tensors are known by number: first the inputs, and then each layer's output.
 #[derive(Clone, Copy, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct LayerDescription {
@@ -57,7 +58,7 @@ pub(super) struct Output {
 }
 
 pub(super) struct WeightsFile<'a> {
-    pub description: Description,
+    json: String,
     tensors: SafeTensors<'a>,
 }
 
@@ -65,17 +66,20 @@ impl<'a> WeightsFile<'a> {
     pub fn open(bytes: &'a [u8]) -> Result<Self> {
         let (_, header) = SafeTensors::read_metadata(bytes).map_err(damaged)?;
         let text = header.metadata().as_ref().and_then(|metadata| metadata.get(KEY));
-        let json = text.map_or(&b"{}"[..], String::as_bytes);
-        let version =
-            serde_json::from_slice::<serde_json::Value>(json).map_err(damaged)?["version"].take();
+        let json = text.map_or("{}", String::as_str).to_owned();
+        let file = Self { json, tensors: SafeTensors::deserialize(bytes).map_err(damaged)? };
+        let version = file.description::<serde_json::Value>()?["version"].take();
         if version != VERSION {
             bail!(
                 Weights,
                 "the weights file's version is {version}, and this release reads {VERSION}"
             );
         }
-        let description = serde_json::from_slice(json).map_err(damaged)?;
-        Ok(Self { description, tensors: SafeTensors::deserialize(bytes).map_err(damaged)? })
+        Ok(file)
+    }
+
+    pub fn description<T: DeserializeOwned>(&self) -> Result<T> {
+        serde_json::from_slice(self.json.as_bytes()).map_err(damaged)
     }
 
     pub fn has(&self, name: &str) -> bool {

@@ -31,9 +31,12 @@ pub struct Layers {
 
 impl Layer {
     /// Reads a layer, and adds its output's shape to those of the tensors so far.
-    fn read(file: &WeightsFile, index: usize, shapes: &mut Vec<Shape>) -> Result<Self> {
-        let LayerDescription { source, stride, relu, addend, addend_scale } =
-            file.description.layers[index];
+    fn read(
+        file: &WeightsFile,
+        (index, described): (usize, &LayerDescription),
+        shapes: &mut Vec<Shape>,
+    ) -> Result<Self> {
+        let LayerDescription { source, stride, relu, addend, addend_scale } = *described;
         let misfit = || damaged(format_args!("layer {index} does not fit the others"));
         let ([channels, size, columns, inputs], weights) =
             file.read(&format!("network.{index}.weights"), Dtype::I8)?;
@@ -71,10 +74,13 @@ impl Layer {
 }
 
 impl Layers {
-    pub(super) fn read(file: &WeightsFile, inputs: &[Shape]) -> Result<Self> {
+    pub(super) fn read(
+        file: &WeightsFile,
+        layers: &[LayerDescription],
+        inputs: &[Shape],
+    ) -> Result<Self> {
         let mut shapes = inputs.to_vec();
-        let count = file.description.layers.len();
-        let layers = (0..count).map(|index| Layer::read(file, index, &mut shapes));
+        let layers = layers.iter().enumerate().map(|layer| Layer::read(file, layer, &mut shapes));
         Ok(Self { layers: layers.collect::<Result<_>>()?, shapes })
     }
 

@@ -5,6 +5,7 @@ mod convolution;
 mod feature_names;
 mod file;
 mod layers;
+mod matting;
 mod network;
 mod perceptron;
 mod prompts;
@@ -15,6 +16,7 @@ use std::sync::Arc;
 use crate::error::Result;
 pub(crate) use feature_names::{AtomFeatures, COST_FEATURES, SegmentFeatures, cost_feature_names};
 use file::WeightsFile;
+pub(crate) use matting::{Features, Passes};
 use network::Network;
 pub(crate) use network::{Answer, Encoded};
 use perceptron::Perceptron;
@@ -44,7 +46,9 @@ impl Model {
     /// that this release works with, is an error that names the difference.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
         let file = WeightsFile::open(bytes)?;
-        Ok(Self { network: Network::read(&file)?, cost: Perceptron::read(&file)? })
+        let description = file.description()?;
+        let network = Network::read(&file, &description)?;
+        Ok(Self { network, cost: Perceptron::read(&file, &description)? })
     }
 
     /// The model in `model/weights.safetensors`. A build without the feature `weights` has none.

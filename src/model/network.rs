@@ -7,7 +7,7 @@ use std::borrow::Cow;
 
 use super::contrast::stretch_table;
 use super::convolution::BLOCK;
-use super::file::{Output, Outputs, WeightsFile, damaged};
+use super::file::{Description, Output, Outputs, WeightsFile, damaged};
 use super::layers::{Layers, Shape};
 use super::prompts::{KEY_LENGTH, KEY_STRIDE, PromptMaps, Prompts};
 use super::tensor::{BufferPool, Tensor};
@@ -54,11 +54,11 @@ pub struct Answer {
 }
 
 impl Network {
-    pub(super) fn read(file: &WeightsFile) -> Result<Self> {
-        let description = &file.description;
+    pub(super) fn read(file: &WeightsFile, description: &Description) -> Result<Self> {
         let prompt_maps = PromptMaps::new(description.mark_radius, description.reaches.clone());
         let [marks, likeness] = prompt_maps.shapes();
-        let layers = Layers::read(file, &[Shape { channels: 4, stride: 1 }, marks, likeness])?;
+        let inputs = [Shape { channels: 4, stride: 1 }, marks, likeness];
+        let layers = Layers::read(file, &description.layers, &inputs)?;
 
         let outputs @ Outputs { contours, embedding, keys, mask, relatives } = description.outputs;
         let prompted = layers.dependants(&[MARKS, LIKENESS]);

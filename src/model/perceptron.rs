@@ -2,7 +2,7 @@
 
 use safetensors::Dtype;
 
-use super::file::{WeightsFile, damaged};
+use super::file::{Description, WeightsFile, damaged};
 use super::{COST_FEATURES, cost_feature_names};
 use crate::error::{Result, bail};
 
@@ -18,8 +18,8 @@ pub struct Perceptron {
 }
 
 impl Perceptron {
-    pub(super) fn read(file: &WeightsFile) -> Result<Self> {
-        let named = &file.description.cost_features;
+    pub(super) fn read(file: &WeightsFile, description: &Description) -> Result<Self> {
+        let named = &description.cost_features;
         let given = named.iter().map(String::as_str).chain(std::iter::repeat("nothing"));
         let wanted = cost_feature_names().chain(["nothing"]);
         if let Some((wanted, given)) = wanted.zip(given).find(|(wanted, given)| wanted != given) {

@@ -27,11 +27,12 @@ impl Options {
     /// Reads a parameter file. An option that it leaves out has its preset's value. An unknown key
     /// or a value out of range is an error that names it.
     pub fn from_parameter_file(bytes: &[u8]) -> Result<Self> {
-        // Windows editors begin a UTF-8 file with a byte order mark.
-        let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
-        let file: Value = serde_json::from_slice(bytes).map_err(|cause| {
+        let refusal = |cause: &dyn std::fmt::Display| {
             Error::new(ErrorCode::BadFile, format!("the parameter file is not UTF-8 JSON: {cause}"))
-        })?;
+        };
+        let text = crate::text::text_of(bytes).map_err(|cause| refusal(&cause))?;
+        let file: Value =
+            serde_json::from_slice(text.as_bytes()).map_err(|cause| refusal(&cause))?;
         let Some(fields) = file.as_object().filter(|_| file["format"] == FORMAT) else {
             bail!(BadFile, "this is not a parameter file: its `format` is not \"{FORMAT}\"");
         };

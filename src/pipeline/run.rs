@@ -34,11 +34,12 @@ macro_rules! return_cached {
     };
 }
 
-fn evidence<'a>(colours: &'a Plane<Colour>, contours: &'a Contours) -> Evidence<'a> {
-    Evidence { colours, contours: &contours.strength, embedding: contours.embedding.as_ref() }
-}
-
 impl Run<'_> {
+    fn evidence<'a>(&'a self, colours: &'a Plane<Colour>, contours: &'a Contours) -> Evidence<'a> {
+        let (embedding, previous) = (contours.embedding.as_ref(), self.session.previous.as_deref());
+        Evidence { colours, contours: &contours.strength, embedding, previous }
+    }
+
     /// Announces a stage and runs it inside the pool.
     fn stage<T: Send>(&self, stage: Stage, work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
         self.progress.begin(stage)?;
@@ -116,7 +117,7 @@ impl Run<'_> {
         let graph = self.stage(Stage::Graph, || {
             Ok(match options.nodes {
                 Nodes::Pixels => Graph::of_pixels(&colours, thin.as_deref(), options),
-                Nodes::Cells => Graph::of_cells(evidence(&colours, &contours), options),
+                Nodes::Cells => Graph::of_cells(self.evidence(&colours, &contours), options),
             })
         })?;
         Ok(self.keep(graph, |cache| &mut cache.graph))
@@ -126,7 +127,8 @@ impl Run<'_> {
     pub fn volume(&mut self) -> Result<Arc<Volume>> {
         return_cached!(self.session.cache.volume);
         let (graph, colours, contours) = (self.graph()?, self.colours()?, self.contours()?);
-        let (evidence, options) = (evidence(&colours, &contours), self.session.options.hypotheses);
+        let (evidence, options) =
+            (self.evidence(&colours, &contours), self.session.options.hypotheses);
         let volume = self.stage(Stage::Hypotheses, || {
             hypotheses::hypothesise(&graph, evidence, options, self.progress)
         })?;

@@ -61,6 +61,8 @@ pub struct Session {
     pub(super) picture: Arc<Picture>,
     pub(super) model: Option<Arc<Model>>,
     pub(super) supplied: Option<Arc<Plane<f32>>>,
+    /// The labels of a video's previous frame, at the working size.
+    pub(super) previous: Option<Arc<Plane<u32>>>,
     pub(super) options: Options,
     pub(super) cache: Cache,
 }
@@ -72,6 +74,7 @@ impl Session {
             picture: picture.into(),
             model: Model::built_in(),
             supplied: None,
+            previous: None,
             options: Options::default(),
             cache: Cache::default(),
         }
@@ -110,8 +113,19 @@ impl Session {
         Ok(())
     }
 
+    /// Has the result agree with these labels where it can, for as long as the options stay.
+    pub(crate) fn agree_with(&mut self, previous: Option<Arc<Plane<u32>>>) {
+        if self.previous != previous {
+            self.cache.forget(Stage::Graph);
+            self.previous = previous;
+        }
+    }
+
     /// Takes new options, and gives access to every stage's result under them.
     pub fn run<'a>(&'a mut self, options: &Options, progress: Progress<'a>) -> Run<'a> {
+        if self.options != *options {
+            self.agree_with(None);
+        }
         for stage in self.options.changed_stages(options) {
             self.cache.forget(stage);
         }

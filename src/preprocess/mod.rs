@@ -7,7 +7,7 @@ mod working;
 
 pub use gaussian::blur_octave;
 pub use lab::{stress_chroma, to_lab};
-pub use working::{Working, WorkingOptions, over_grey, resized_over_grey, working_picture};
+pub use working::{Working, WorkingOptions, over, over_grey, resized_over_grey, working_picture};
 
 use crate::declare::{choices, options};
 use crate::error::Result;

@@ -17,10 +17,16 @@ options! {
 }
 
 /// A pixel laid over mid-grey, which leaves nothing of a fully transparent one. It keeps its alpha.
-pub fn over_grey([r, g, b, alpha]: [u8; 4]) -> [u8; 4] {
-    let cover = u32::from(alpha);
-    let blend = |channel| ((u32::from(channel) * cover + 128 * (255 - cover) + 127) / 255) as u8;
-    [blend(r), blend(g), blend(b), alpha]
+pub fn over_grey(pixel: [u8; 4]) -> [u8; 4] {
+    over([128; 3], pixel, pixel[3])
+}
+
+/// A pixel laid over a colour, and given a new `alpha`.
+pub fn over(ground: [u8; 3], pixel: [u8; 4], alpha: u8) -> [u8; 4] {
+    let cover = u32::from(pixel[3]);
+    let blend = |c: usize| u32::from(pixel[c]) * cover + u32::from(ground[c]) * (255 - cover) + 127;
+    let [red, green, blue] = [0, 1, 2].map(|c| (blend(c) / 255) as u8);
+    [red, green, blue, alpha]
 }
 
 impl WorkingOptions {

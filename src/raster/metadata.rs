@@ -11,4 +11,13 @@ pub struct Metadata {
     pub resolution: Option<[u32; 2]>,
     /// Sentences for the user about what was left out, such as the other pages of a stack.
     pub notes: Vec<String>,
+    /// The bits of [`levels`](Self::levels), unless those are 0 and 255. Floats have no `Eq`.
+    pub(crate) stretch: Option<[u32; 2]>,
+}
+
+impl Metadata {
+    /// The file's samples that became 0 and 255 in a decoded picture.
+    pub fn levels(&self) -> [f32; 2] {
+        self.stretch.map_or([0.0, 255.0], |bits| bits.map(f32::from_bits))
+    }
 }

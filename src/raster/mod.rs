@@ -15,5 +15,6 @@ pub use labels::LabelMap;
 pub(crate) use means::ColourSums;
 pub use metadata::Metadata;
 pub use picture::{MAX_PICTURE_PIXELS, Picture};
+pub(crate) use plane::middles;
 pub use plane::{Colour, Plane};
 pub use rect::Rect;

@@ -1,7 +1,8 @@
 //! A rectangle of values.
 
-use std::ops::Deref;
+use std::ops::{Deref, Range};
 
+use super::Rect;
 use crate::error::{Result, bail};
 use crate::parallel::for_each_chunk;
 
@@ -87,6 +88,26 @@ impl<T> Plane<T> {
         Plane::from_rows(self.width, self.values.iter().map(f).collect())
     }
 
+    /// A part of it at another size. Each pixel takes the value under its centre.
+    pub(crate) fn resized(&self, part: Rect, (width, height): (usize, usize)) -> Self
+    where
+        T: Copy,
+    {
+        let (xs, ys) = (middles(part.columns(), width), middles(part.rows(), height));
+        let mut values = Vec::with_capacity(width * height);
+        ys.iter().map(|&y| self.row(y)).for_each(|row| values.extend(xs.iter().map(|&x| row[x])));
+        Self::from_rows(width, values)
+    }
+
+    /// The smallest rectangle around the values that are `wanted`, if any is.
+    pub(crate) fn bounds_of(&self, wanted: impl Fn(&T) -> bool) -> Option<Rect> {
+        let rows = self.rows().zip(0..).filter_map(|(row, y)| {
+            let (first, last) = (row.iter().position(&wanted)?, row.iter().rposition(&wanted)?);
+            Some(Rect { x: first as u32, y, width: (last + 1 - first) as u32, height: 1 })
+        });
+        rows.reduce(Rect::union)
+    }
+
     /// The values, to change in place.
     pub fn values_mut(&mut self) -> &mut [T] {
         &mut self.values
@@ -96,6 +117,12 @@ impl<T> Plane<T> {
     pub fn into_vec(self) -> Vec<T> {
         self.values
     }
+}
+
+/// The pixel at the middle of each of `count` equal parts of a range.
+pub(crate) fn middles(range: Range<usize>, count: usize) -> Vec<usize> {
+    let (length, count) = (range.len() as u64, count as u64);
+    (0..count).map(|i| range.start + ((2 * i + 1) * length / (2 * count)) as usize).collect()
 }
 
 impl<T> Deref for Plane<T> {

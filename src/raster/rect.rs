@@ -43,6 +43,19 @@ impl Rect {
         Self { x, y, width: right - x, height: bottom - y }
     }
 
+    /// With a margin on every side, as far as a picture of the given size has room for it.
+    pub(crate) fn padded(self, margin: u32, size: (usize, usize)) -> Self {
+        self.padded_by([margin; 2], size)
+    }
+
+    /// The same, with one margin at the left and right and another above and below.
+    pub(crate) fn padded_by(self, [across, down]: [u32; 2], size: (usize, usize)) -> Self {
+        let (x, y) = (self.x.saturating_sub(across), self.y.saturating_sub(down));
+        let right = (self.x + self.width).saturating_add(across).min(size.0 as u32);
+        let bottom = (self.y + self.height).saturating_add(down).min(size.1 as u32);
+        Self { x, y, width: right - x, height: bottom - y }
+    }
+
     /// What of it lies in a picture of the given size, if anything.
     pub(crate) fn within(self, (columns, rows): (usize, usize)) -> Option<Self> {
         let width = self.width.min((columns as u32).saturating_sub(self.x));

@@ -39,17 +39,7 @@ impl Picture {
 
     /// The smallest rectangle that holds every pixel that is not fully transparent, if any is not.
     pub(crate) fn visible_part(&self) -> Option<Rect> {
-        let is_visible = |pixel: &[u8; 4]| pixel[3] > 0;
-        let rows = self.rows().enumerate().filter_map(|(y, row)| {
-            Some((row.iter().position(is_visible)?, y, row.iter().rposition(is_visible)?, y))
-        });
-        let (left, top, right, bottom) =
-            rows.reduce(|a, b| (a.0.min(b.0), a.1, a.2.max(b.2), b.3))?;
-        Some(Rect {
-            x: left as u32,
-            y: top as u32,
-            ..Rect::whole((right - left + 1, bottom - top + 1))
-        })
+        self.bounds_of(|pixel| pixel[3] > 0)
     }
 
     /// The RGBA of a part at the size `target`. Weighing `by_alpha` keeps hidden colours from

@@ -21,6 +21,11 @@ impl Embedding {
         Self { points, shift: stride.ilog2() }
     }
 
+    #[cfg(target_arch = "wasm32")]
+    pub fn points(&self) -> &Plane<EmbeddingPoint> {
+        &self.points
+    }
+
     /// The pixels from one point to the next.
     pub fn stride(&self) -> usize {
         1 << self.shift

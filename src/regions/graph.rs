@@ -5,7 +5,7 @@ use std::array::from_fn;
 use rustc_hash::FxHashMap;
 
 use super::embedding::{Embedding, EmbeddingPoint, MOST_DIMENSIONS};
-use super::{Partition, runs};
+use super::{Partition, Vote, runs};
 use crate::raster::{Colour, Plane};
 
 /// The maps that regions are measured on.
@@ -14,6 +14,8 @@ pub struct Evidence<'a> {
     pub colours: &'a Plane<Colour>,
     pub contours: &'a Plane<f32>,
     pub embedding: Option<&'a Embedding>,
+    /// In a video, the labels of the previous frame, moved to where they now lie.
+    pub previous: Option<&'a Plane<u32>>,
 }
 
 /// Sums over a region's pixels, so that two regions merge by adding.
@@ -28,6 +30,8 @@ pub struct Region {
     pub place: [f32; 2],
     pub embedding: EmbeddingPoint,
     pub embedding_squares: f32,
+    /// Among its pixels' labels in the previous frame.
+    pub previous: Vote,
 }
 
 /// Adds lane by lane.
@@ -46,6 +50,7 @@ impl Region {
         self.frame += other.frame;
         self.contour += other.contour;
         self.embedding_squares += other.embedding_squares;
+        self.previous.add(other.previous);
         add(&mut self.colour, other.colour);
         add(&mut self.colour_squares, other.colour_squares);
         add(&mut self.place, other.place);
@@ -188,6 +193,11 @@ fn measure_regions(map: &Plane<u32>, count: usize, evidence: Evidence) -> Vec<Re
                     run.embedding_squares += squares.iter().sum::<f32>() * length as f32;
                 }
             }
+            if let Some(previous) = evidence.previous {
+                for (part, label) in runs(&previous.row(y)[span]) {
+                    run.previous.add(Vote { label, lead: part.len() as u32 });
+                }
+            }
             regions[label as usize].absorb(&run);
         }
     }
@@ -223,7 +233,8 @@ impl RegionGraph {
         let colours = Plane::from_rows(width, greys.iter().map(|&g| [g, 0.0, 0.0, 0.0]).collect());
         let contours = Plane::from_rows(width, contours.to_vec());
         let count = *map.iter().max().unwrap() as usize + 1;
-        let evidence = Evidence { colours: &colours, contours: &contours, embedding: None };
+        let evidence =
+            Evidence { colours: &colours, contours: &contours, embedding: None, previous: None };
         Self::measure(&Plane::from_rows(width, map.to_vec()), count, evidence)
     }
 }

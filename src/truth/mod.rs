@@ -18,7 +18,7 @@ impl LabelMap {
     /// are its indices. In any other, each colour is a label, from 1 in order of first appearance, and fully transparent pixels are 0.
     pub fn decode(bytes: &[u8]) -> Result<Self> {
         match image::guess_format(bytes) {
-            Ok(image::ImageFormat::Png) => png::decode(bytes),
+            Ok(image::ImageFormat::Png) => png::decode(bytes, false),
             Ok(format) => bail!(
                 UnsupportedFormat,
                 "labels must be a PNG or a .seg file, not {}",
@@ -26,6 +26,11 @@ impl LabelMap {
             ),
             Err(_) => seg::decode(&String::from_utf8_lossy(bytes)),
         }
+    }
+
+    /// Reads a PNG of objects on a background, which is 0, transparent or black.
+    pub(crate) fn decode_objects(bytes: &[u8]) -> Result<Self> {
+        png::decode(bytes, true)
     }
 
     /// Whether `file` looks like the labels of the picture in the file `picture`, and not like a

@@ -8,7 +8,8 @@ use rustc_hash::FxHashMap;
 use crate::error::{Error, ErrorCode, Result};
 use crate::raster::{LabelMap, Picture};
 
-pub(super) fn decode(bytes: &[u8]) -> Result<LabelMap> {
+/// If `black_is_clear`, black is label 0 in a colour PNG, as transparent pixels always are.
+pub(super) fn decode(bytes: &[u8], black_is_clear: bool) -> Result<LabelMap> {
     let damaged = |cause: DecodingError| {
         Error::new(ErrorCode::BadFile, format!("the label PNG is damaged: {cause}"))
     };
@@ -47,6 +48,10 @@ pub(super) fn decode(bytes: &[u8]) -> Result<LabelMap> {
     }
     if let Some(greys) = colours.grey_levels(depth) {
         labels.iter_mut().for_each(|label| *label = greys[*label as usize]);
+    } else if let Some(&black) =
+        colours.labels.get(&0).filter(|_| black_is_clear && !colours.has_transparency)
+    {
+        labels.iter_mut().filter(|label| **label == black).for_each(|label| *label = 0);
     }
     LabelMap::new(width, height, labels)
 }

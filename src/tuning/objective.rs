@@ -16,6 +16,8 @@ choices! {
         Pri = "pri",
         /// The variation of information, the only one of which less is better.
         Voi = "voi",
+        /// For counting: the F1 of objects matched at an IoU above one half.
+        F1 = "f1",
     }
 }
 
@@ -27,6 +29,7 @@ impl Objective {
             Self::Cov => truth.score(Metric::Cov, labels),
             Self::Pri => truth.score(Metric::Pri, labels),
             Self::Voi => truth.score(Metric::Voi, labels),
+            Self::F1 => truth.object_f1(labels),
         }
     }
 

@@ -51,7 +51,7 @@ impl TuningSettings {
         self.space(baseline.clone()).map(drop)
     }
 
-    pub(super) fn space(&self, baseline: Options) -> Result<Space> {
+    pub(super) fn check_ranges(&self) -> Result<()> {
         let highest_score = if self.objective == Objective::Voi { 64.0 } else { 1.0 };
         for (name, value, min, max) in [
             ("population", f64::from(self.population), 2.0, 1000.0),
@@ -64,6 +64,11 @@ impl TuningSettings {
                 bail!(BadOption, "`{name}` must be from {min} to {max}, not {value}");
             }
         }
+        Ok(())
+    }
+
+    pub(super) fn space(&self, baseline: Options) -> Result<Space> {
+        self.check_ranges()?;
         let usual: Vec<_> = baseline.usually_tuned().into_iter().map(String::from).collect();
         Space::new(baseline, if self.vary.is_empty() { &usual } else { &self.vary })
     }

@@ -109,6 +109,15 @@ impl Tuner {
         &self.history
     }
 
+    /// Changes how many generations follow the first. A finished search can then go on, just as
+    /// if it had been given that many at the start.
+    pub fn set_generations(&mut self, generations: u32) -> Result<()> {
+        let settings = TuningSettings { generations, ..self.search.settings.clone() };
+        settings.check_ranges()?;
+        self.search.settings = settings;
+        Ok(())
+    }
+
     /// Whether the last generation has run, or the target has been reached.
     pub fn is_finished(&self) -> bool {
         let TuningSettings { objective, generations, target, .. } = self.search.settings;

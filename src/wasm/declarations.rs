@@ -5,7 +5,7 @@ use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
 use super::convert::typed;
-use crate::export::{Encoder, Format};
+use crate::export::Format;
 use crate::options::OptionSpec;
 use crate::raster::MAX_PICTURE_PIXELS;
 use crate::{Options, Preset, Result};
@@ -29,11 +29,13 @@ pub struct FormatSpec {
     title: &'static str,
     /// The type of file, such as "16-bit PNG".
     file_type: &'static str,
-    /// Whether it shows a selection. Every other format shows a result.
+    /// Whether it shows a selection, and nothing else.
     needs_selection: bool,
-    /// Whether it shows the selection's pixels, and not only its shape.
+    /// Whether it needs the picture's pixels to show a selection or objects.
     needs_pixels: bool,
-    /// Whether it can show a picture's objects too.
+    /// Whether it can show a result.
+    takes_segments: bool,
+    /// Whether it can show a picture's objects.
     takes_objects: bool,
 }
 
@@ -44,7 +46,8 @@ pub fn declarations() -> Result<Ts<Declarations>> {
         title: name.declaration().menu[0],
         file_type: name.declaration().menu[1],
         needs_selection: name.needs_selection(),
-        needs_pixels: matches!(name.declaration().encoder, Encoder::Pixels(_)),
+        needs_pixels: name.declaration().needs_pixels,
+        takes_segments: name.takes_segments(),
         takes_objects: name.takes_objects(),
     };
     typed(&Declarations {

@@ -4,12 +4,15 @@ use serde::Deserialize;
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
+use super::arrays::Float32Array;
 use super::convert::{Whole, read, typed, whole};
+use super::cutout::LastCutout;
 use super::options::JsOptions;
-use super::results::Regions;
+use super::picture::WasmPicture;
+use super::results::{ObjectCosts, Regions};
 use super::session::WasmSession;
 use crate::editing::watcher::{Shape, Update, Watcher};
-use crate::editing::{ChoicesCache, Focus, Mode, Point, SavedWork, Tool, Workspace};
+use crate::editing::{ChoicesCache, Click, Focus, Mask, Mode, Point, SavedWork, Tool, Workspace};
 use crate::error::bail;
 use crate::raster::Rect;
 use crate::{Picture, Result};
@@ -69,6 +72,11 @@ pub enum Edit {
         picture: u32,
     },
     Brush {
+        picture: u32,
+        stroke: BrushStroke,
+        mode: Mode,
+    },
+    Refine {
         picture: u32,
         stroke: BrushStroke,
         mode: Mode,
@@ -137,6 +145,7 @@ pub enum Edit {
 pub struct WasmWorkspace {
     pub(super) workspace: Workspace,
     choices: ChoicesCache,
+    pub(super) cutout: LastCutout,
     watcher: Watcher,
 }
 
@@ -161,6 +170,9 @@ impl WasmWorkspace {
             Edit::Shrink { picture } => work.shrink(picture),
             Edit::Brush { picture, stroke, mode } => {
                 work.brush(picture, &stroke.points, stroke.radius, mode)
+            }
+            Edit::Refine { picture, stroke, mode } => {
+                work.refine(picture, &stroke.points, stroke.radius, mode)
             }
             Edit::Polygon { picture, corners, mode } => work.polygon(picture, &corners, mode),
             Edit::FillHoles { picture } => work.fill_holes(picture),
@@ -213,6 +225,16 @@ impl WasmWorkspace {
         })
     }
 
+    #[wasm_bindgen(js_name = selectMask)]
+    pub fn select_mask(
+        &mut self,
+        picture: &Whole,
+        mask: WasmPicture,
+        mode: Ts<Mode>,
+    ) -> Result<()> {
+        self.workspace.paint(whole(picture, "picture")?, Mask::from_picture(&mask.0), read(mode)?)
+    }
+
     pub fn preview(
         &mut self,
         session: &mut WasmSession,
@@ -245,6 +267,19 @@ impl WasmWorkspace {
         let (picture, index) = (whole(picture, "picture")?, whole(index, "index")? as usize);
         let Self { workspace, choices, .. } = self;
         session.run(options, |run| workspace.remove_click(picture, choices.of(run)?, index))
+    }
+
+    #[wasm_bindgen(js_name = objectCosts)]
+    pub fn object_costs(
+        &mut self,
+        session: &mut WasmSession,
+        options: &JsOptions,
+        clicks: Vec<Ts<Click>>,
+    ) -> Result<Ts<ObjectCosts>> {
+        let clicks: Vec<_> = clicks.into_iter().map(read).collect::<Result<_>>()?;
+        let logits = session.run(options, |run| self.choices.of(run)?.object_costs(&clicks))?;
+        let (width, height) = logits.size();
+        typed(&ObjectCosts { width, height, logits: Float32Array::of(&logits) })
     }
 
     pub fn prepare(&mut self, session: &mut WasmSession, options: &JsOptions) -> Result<()> {

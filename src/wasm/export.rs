@@ -8,21 +8,25 @@ use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
 use super::arrays::Uint8Array;
-use super::convert::{Whole, from_js, typed, whole};
+use super::convert::{Whole, from_js, read, typed, whole};
+use super::cutout::CutoutOptions;
 use super::editing::WasmWorkspace;
 use super::options::JsOptions;
+use super::runtime::work;
 use super::session::WasmSession;
 use crate::error::bail;
-use crate::export::{self, Archive, Encoder, Export, Format};
+use crate::export::{self, Archive, Export, Format, Framing, Layout, OfSelection};
 use crate::raster::Metadata;
 use crate::{Picture, Result};
+use std::sync::Arc;
 
-/// An exported file, without the stem of its name.
+/// An exported file.
 #[derive(Serialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 pub struct Encoded {
     bytes: Uint8Array,
-    suffix: &'static str,
+    /// What follows the picture's stem in its name.
+    ending: String,
     media_type: &'static str,
 }
 
@@ -32,8 +36,11 @@ fn format_of(name: Ts<Format>) -> Result<Format> {
 }
 
 fn encoded(format: Format, bytes: &[u8]) -> Result<Ts<Encoded>> {
-    let (suffix, media_type) = (format.suffix(), format.media_type());
-    typed(&Encoded { bytes: Uint8Array::of(bytes), suffix, media_type })
+    named(format, format!(".{}", format.suffix()), bytes)
+}
+
+fn named(format: Format, ending: String, bytes: &[u8]) -> Result<Ts<Encoded>> {
+    typed(&Encoded { bytes: Uint8Array::of(bytes), ending, media_type: format.media_type() })
 }
 
 #[wasm_bindgen]
@@ -56,25 +63,39 @@ impl WasmSession {
 
 impl WasmWorkspace {
     fn export_selection(
+        &mut self,
+        picture: &Whole,
+        format: Ts<Format>,
+        options: Ts<CutoutOptions>,
+        metadata: &Metadata,
+        pixels: Option<&Arc<Picture>>,
+    ) -> Result<Ts<Encoded>> {
+        let (format, CutoutOptions { edge, crop, padding, background }) =
+            (format_of(format)?, read(options)?);
+        let framing =
+            Framing { crop: crop.unwrap_or(false), padding: padding.unwrap_or(0), background };
+        let annotations = self.workspace.annotations(whole(picture, "picture")?)?;
+        let bytes = work(|_| match (format.selection_encoder()?, pixels) {
+            (OfSelection::Shape(encode), _) => {
+                encode(metadata, annotations.selection(), framing.crop)
+            }
+            (OfSelection::Pixels(encode), Some(pixels)) => {
+                encode(self.cutout.of(pixels, annotations, edge)?, pixels, framing)
+            }
+            _ => bail!(BadInput, "the format {format} needs a session"),
+        })?;
+        encoded(format, &bytes)
+    }
+
+    fn export_objects(
         &self,
         picture: &Whole,
         format: Ts<Format>,
-        crop: bool,
-        metadata: &Metadata,
         pixels: Option<&Picture>,
     ) -> Result<Ts<Encoded>> {
-        let format = format_of(format)?;
-        let selection = self.workspace.annotations(whole(picture, "picture")?)?.selection();
-        let bytes = match (format.declaration().encoder, pixels) {
-            (Encoder::Shape(encode), _) => encode(metadata, selection, crop),
-            (Encoder::Pixels(encode), Some(pixels)) => encode(pixels, selection, crop),
-            _ => bail!(
-                BadOption,
-                "a selection has no format {format}: use {}",
-                Format::list(Format::needs_selection)
-            ),
-        };
-        encoded(format, &bytes?)
+        let (picture, format) = (whole(picture, "picture")?, format_of(format)?);
+        let bytes = work(|_| export::measured_objects(&self.workspace, picture, pixels, format))?;
+        named(format, format.objects_name(""), &bytes)
     }
 }
 
@@ -82,39 +103,43 @@ impl WasmWorkspace {
 impl WasmWorkspace {
     #[wasm_bindgen(js_name = exportSelection)]
     pub fn export_from_session(
-        &self,
+        &mut self,
         picture: &Whole,
         format: Ts<Format>,
-        crop: bool,
+        options: Ts<CutoutOptions>,
         session: &WasmSession,
     ) -> Result<Ts<Encoded>> {
         let pixels = session.picture();
-        self.export_selection(picture, format, crop, pixels.metadata(), Some(pixels))
+        self.export_selection(picture, format, options, pixels.metadata(), Some(pixels))
     }
 
     /// The selection's shape alone, for which only the header of the picture's file is read.
     #[wasm_bindgen(js_name = exportMask)]
     pub fn export_mask(
-        &self,
+        &mut self,
         picture: &Whole,
         format: Ts<Format>,
-        crop: bool,
+        options: Ts<CutoutOptions>,
         file: &[u8],
     ) -> Result<Ts<Encoded>> {
         // The file may be in a format that only the browser reads.
-        self.export_selection(
-            picture,
-            format,
-            crop,
-            &Metadata::decode(file).unwrap_or_default(),
-            None,
-        )
+        let metadata = Metadata::decode(file).unwrap_or_default();
+        self.export_selection(picture, format, options, &metadata, None)
     }
 
     #[wasm_bindgen(js_name = exportObjects)]
-    pub fn export_objects(&self, picture: &Whole, format: Ts<Format>) -> Result<Ts<Encoded>> {
-        let format = format_of(format)?;
-        encoded(format, &export::objects(&self.workspace, whole(picture, "picture")?, format)?)
+    pub fn export_shapes(&self, picture: &Whole, format: Ts<Format>) -> Result<Ts<Encoded>> {
+        self.export_objects(picture, format, None)
+    }
+
+    #[wasm_bindgen(js_name = measureObjects)]
+    pub fn measure_objects(
+        &self,
+        picture: &Whole,
+        format: Ts<Format>,
+        session: &WasmSession,
+    ) -> Result<Ts<Encoded>> {
+        self.export_objects(picture, format, Some(session.picture()))
     }
 }
 
@@ -140,8 +165,9 @@ pub struct WasmArchive(Option<Archive<Chunks>>);
 impl WasmArchive {
     /// The ZIP's bytes are appended to `chunks` as they are ready.
     #[wasm_bindgen(constructor)]
-    pub fn new(work: &WasmWorkspace, chunks: Array) -> Self {
-        Self(Some(Archive::new(Chunks(chunks), work.workspace.classes())))
+    pub fn new(work: &WasmWorkspace, chunks: Array, layout: Ts<Layout>) -> Result<Self> {
+        let layout = from_js::<String>(layout.into())?.parse()?;
+        Ok(Self(Some(Archive::with_layout(Chunks(chunks), work.workspace.classes(), layout))))
     }
 
     /// Adds a picture, given its file.

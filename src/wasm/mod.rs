@@ -7,17 +7,29 @@
 
 mod arrays;
 mod convert;
-mod declarations;
-mod editing;
-mod export;
-mod metrics;
 mod options;
 mod picture;
 mod results;
 mod runtime;
 mod session;
+
+// The lean builds only segment. See scripts/wasm.js.
+#[cfg(not(lean))]
+mod cutout;
+#[cfg(not(lean))]
+mod declarations;
+#[cfg(not(lean))]
+mod editing;
+#[cfg(not(lean))]
+mod export;
+#[cfg(not(lean))]
+mod import;
+#[cfg(not(lean))]
+mod metrics;
+#[cfg(not(lean))]
 mod tuning;
 
+#[cfg(not(lean))]
 pub use declarations::declarations;
 pub use options::options_in_use;
 pub use picture::WasmPicture;

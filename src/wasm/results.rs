@@ -69,6 +69,28 @@ pub struct Contours {
     strength: Float32Array,
     /// 1 on the thinned contours and 0 elsewhere.
     thin: Uint8Array,
+    /// Only the learned detector gives one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    embedding: Option<Embedding>,
+}
+
+/// A point for every few pixels of every few rows. The points of one object lie close together.
+#[derive(Serialize, Tsify)]
+pub struct Embedding {
+    width: usize,
+    height: usize,
+    dimensions: usize,
+    /// The coordinates of one point after another.
+    points: Float32Array,
+}
+
+/// What leaving each place out of an object costs, on a small map of the whole picture. The object
+/// is where that is above 0.
+#[derive(Serialize, Tsify)]
+pub struct ObjectCosts {
+    pub(super) width: usize,
+    pub(super) height: usize,
+    pub(super) logits: Float32Array,
 }
 
 /// A labelling of atoms, from 1 to `count`.
@@ -128,6 +150,9 @@ pub struct CostTerm {
     raw: PerLayerAndAtom,
     /// The raw cost turned into a penalty from 0 to 1.
     penalty: PerLayerAndAtom,
+    /// For one of the paper's costs, the standard deviation of `raw` over every pixel and layer.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    deviation: Option<f32>,
     /// For each layer, the pixels at each of the penalty's 256 levels.
     histograms: Vec<Uint32Array>,
     /// For each layer (eq. 5).

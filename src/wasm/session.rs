@@ -8,6 +8,7 @@ use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 use web_sys::ImageData;
 
+use super::arrays;
 use super::convert::{Whole, image_data, read, typed, whole};
 use super::options::JsOptions;
 use super::picture::WasmPicture;
@@ -19,7 +20,7 @@ use super::runtime::{model, work};
 use crate::error::bail;
 use crate::raster::{Plane, Rect};
 use crate::stages::{Cost, Run};
-use crate::{Picture, Result, Session, export};
+use crate::{Picture, Result, Session, Video, export};
 
 /// A picture and its cached stages.
 #[wasm_bindgen]
@@ -27,6 +28,7 @@ pub struct WasmSession {
     session: Session,
     /// Every call brings the caller's map again, and only a changed one may spoil the cache.
     supplied: Option<Plane<f32>>,
+    video: Video,
 }
 
 #[derive(Serialize, Tsify)]
@@ -34,6 +36,19 @@ pub struct PictureFacts {
     width: usize,
     height: usize,
     notes: Vec<String>,
+}
+
+/// The result for one frame of a video.
+#[derive(Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct FrameResult {
+    #[serde(flatten)]
+    regions: Regions,
+    /// For each label, a number that its segment keeps from frame to frame.
+    #[tsify(type = "Uint32Array")]
+    tracks: arrays::Uint32Array,
+    /// Whether it begins a scene, and so owes nothing to the frame before it.
+    is_cut: bool,
 }
 
 impl WasmSession {
@@ -69,12 +84,27 @@ impl WasmSession {
 impl WasmSession {
     #[wasm_bindgen(constructor)]
     pub fn new(picture: WasmPicture) -> Self {
-        Self { session: Session::new(picture.0), supplied: None }
+        Self { session: Session::new(picture.0), supplied: None, video: Video::default() }
     }
 
     pub fn facts(&self) -> Result<Ts<PictureFacts>> {
         let (width, height) = self.picture().size();
         typed(&PictureFacts { width, height, notes: self.picture().metadata().notes.clone() })
+    }
+
+    /// Takes the next frame of a video in place of the picture.
+    pub fn replace(&mut self, picture: WasmPicture) {
+        (self.session, self.supplied) = (Session::new(picture.0), None);
+    }
+
+    /// Segments the picture as the frame that follows the last one.
+    pub fn frame(&mut self, given: &JsOptions) -> Result<Ts<FrameResult>> {
+        let options = given.read()?;
+        self.supply(given)?;
+        let frame = work(|progress| self.video.segment(&mut self.session, &options, progress))?;
+        let (regions, tracks) =
+            (Regions::new(&frame.labels), arrays::Uint32Array::of(&frame.tracks));
+        typed(&FrameResult { regions, tracks, is_cut: frame.is_cut })
     }
 
     pub fn pixels(&self, part: Ts<Rect>, max_side: &Whole) -> Result<ImageData> {
@@ -106,7 +136,7 @@ impl WasmSession {
     pub fn contours(&mut self, options: &JsOptions) -> Result<Ts<Contours>> {
         let (contours, thin, working) =
             self.run(options, |run| Ok((run.contours()?, run.thin_contours()?, run.working()?)))?;
-        typed(&Contours::new(&contours.strength, &thin, &working))
+        typed(&Contours::new(&contours, &thin, &working))
     }
 
     pub fn volume(&mut self, options: &JsOptions) -> Result<Ts<Volume>> {

@@ -136,6 +136,13 @@ impl WasmTuner {
         })
     }
 
+    /// Gives whether the search is then finished.
+    #[wasm_bindgen(js_name = setGenerations)]
+    pub fn set_generations(&mut self, generations: &Whole) -> Result<bool> {
+        self.tuner.set_generations(whole(generations, "generations")?)?;
+        Ok(self.tuner.is_finished())
+    }
+
     /// Works towards generation `index` for about `milliseconds`, and gives it if it is ready.
     pub fn advance(&mut self, index: usize, milliseconds: f64) -> Result<Ts<Advance>> {
         let (deadline, share) = (Date::now() + milliseconds, AtomicU32::new(0));

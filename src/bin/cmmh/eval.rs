@@ -156,7 +156,7 @@ fn print_table(out: &mut impl Write, rows: &[&Row], mean: &Row) -> io::Result<()
     let extra = if mean.bde_paper.is_some() { "  BDE-paper" } else { "" };
     writeln!(out, "{:width$}  {headings}{extra}", "picture")?;
     for Row { picture, humans, scores, bde_paper } in rows() {
-        let Scores { pri, voi, cov, bde, zickler, over, under } = scores;
+        let Scores { pri, voi, cov, bde, zickler, over, under, .. } = scores;
         write!(out, "{picture:width$}  {humans:6} {pri:8.5} {voi:8.5} {cov:8.5} {bde:9.4}")?;
         let extra = bde_paper.map(|bde| format!(" {bde:10.4}")).unwrap_or_default();
         writeln!(out, " {zickler:8.4} {over:7.4} {under:7.4}{extra}")?;

@@ -26,6 +26,11 @@ pub fn named_after(picture: &Path, folder: &Path, suffix: &str) -> PathBuf {
     folder.join(name)
 }
 
+/// The file that a flag gives for a picture: `path` itself, or `STEM.png` in it if it is a folder.
+pub fn companion(picture: &Path, path: &Path) -> PathBuf {
+    if path.is_dir() { named_after(picture, path, "png") } else { path.to_owned() }
+}
+
 /// Writes files, but never over an input.
 pub struct Writer {
     inputs: HashSet<PathBuf>,
@@ -85,8 +90,7 @@ impl ContourMaps {
     }
 
     pub fn file_of(&self, picture: &Path) -> Option<PathBuf> {
-        let path = self.contour_map.as_ref()?;
-        Some(if path.is_dir() { named_after(picture, path, "png") } else { path.clone() })
+        Some(companion(picture, self.contour_map.as_ref()?))
     }
 
     /// A session on the picture that was read from `path`, with its contour map if it has one.

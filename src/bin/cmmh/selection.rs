@@ -1,17 +1,20 @@
 //! The flags that say what a mask or a cut-out is of.
 
+use std::path::{Path, PathBuf};
+
 use clap::{ArgGroup, ArgMatches, Args, Command, FromArgMatches};
+use cmmh::Picture;
 use cmmh::editing::{ChoicesCache, Mask, Mode, Point, Tool, Workspace};
 use cmmh::stages::Run;
-use cmmh::{Error, ErrorCode};
 
 use crate::Result;
+use crate::files::{at, companion};
 
 /// The name of the group of these flags.
 pub const GROUP: &str = "selection";
 
 #[derive(Args)]
-#[command(group = ArgGroup::new(GROUP).args(["object", "not", "box", "select"]).multiple(true))]
+#[command(group = ArgGroup::new(GROUP).args(["object", "not", "box", "select", "mask_file"]).multiple(true))]
 struct Flags {
     /// For mask and cutout: take the object at this pixel. Repeat it to add what is missing
     #[arg(long, value_name = "X,Y", value_parser = numbers::<2>)]
@@ -25,9 +28,14 @@ struct Flags {
     /// Start from the segment at this pixel. Repeat it to select more
     #[arg(long, value_name = "X,Y", value_parser = numbers::<2>)]
     select: Vec<[usize; 2]>,
+    /// Start from a mask: a picture that is white or opaque on the object; or a folder that has
+    /// one, STEM.png, for each picture
+    #[arg(long = "selection", value_name = "PATH")]
+    mask_file: Option<PathBuf>,
 }
 
 pub struct Selection {
+    mask_file: Option<PathBuf>,
     segments: Vec<[usize; 2]>,
     /// In the order of the command line, which clap's derived parser does not keep.
     prompts: Vec<(Tool, Vec<Point>, Mode)>,
@@ -47,7 +55,7 @@ fn numbers<const N: usize>(text: &str) -> Result<[usize; N]> {
 
 impl FromArgMatches for Selection {
     fn from_arg_matches(matches: &ArgMatches) -> clap::error::Result<Self> {
-        let Flags { object, not, boxes, select } = Flags::from_arg_matches(matches)?;
+        let Flags { object, not, boxes, select, mask_file } = Flags::from_arg_matches(matches)?;
         let places = |id| matches.indices_of(id).into_iter().flatten();
         let click = |mode| move |at: [usize; 2]| (Tool::Object, vec![at.map(|c| c as f64)], mode);
         let corners = |corners: [usize; 4]| {
@@ -57,7 +65,11 @@ impl FromArgMatches for Selection {
         placed.extend(places("object").zip(object.into_iter().map(click(Mode::Add))));
         placed.extend(places("not").zip(not.into_iter().map(click(Mode::Subtract))));
         placed.sort_by_key(|(place, _)| *place);
-        Ok(Self { segments: select, prompts: placed.into_iter().map(|pair| pair.1).collect() })
+        Ok(Self {
+            mask_file,
+            segments: select,
+            prompts: placed.into_iter().map(|pair| pair.1).collect(),
+        })
     }
 
     fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> clap::error::Result<()> {
@@ -77,26 +89,40 @@ impl Args for Selection {
 
 impl Selection {
     pub fn is_given(&self) -> bool {
-        !self.segments.is_empty() || !self.prompts.is_empty()
+        self.mask_file.is_some() || !self.segments.is_empty() || !self.prompts.is_empty()
     }
 
-    pub fn mask(&self, run: &mut Run) -> cmmh::Result<Mask> {
-        let segments = Mask::of_segments_at(&*run.labels()?, &self.segments)?;
-        if self.prompts.is_empty() {
-            return Ok(segments);
-        }
+    /// The mask file of a picture, if there are any.
+    pub fn file_of(&self, picture: &Path) -> Option<PathBuf> {
+        Some(companion(picture, self.mask_file.as_ref()?))
+    }
+
+    /// What is selected in the picture of the given size that was read from `path`. The picture is
+    /// segmented only if that is needed.
+    pub fn mask(
+        &self,
+        path: &Path,
+        (width, height): (usize, usize),
+        run: &mut Run,
+    ) -> Result<Mask> {
         let (mut work, mut cache) = (Workspace::default(), ChoicesCache::default());
-        let (choices, (width, height)) = (cache.of(run)?, segments.size());
         let picture = work.add_picture("", (width, height))?;
-        work.paint(picture, segments, Mode::Replace)?;
+        if let Some(file) = self.file_of(path) {
+            let drawn = Picture::decode(&std::fs::read(&file).map_err(at(&file))?);
+            let paint = |drawn| work.paint(picture, Mask::from_picture(&drawn), Mode::Add);
+            drawn.and_then(paint).map_err(at(&file))?;
+        }
+        if !self.segments.is_empty() {
+            work.paint(picture, Mask::of_segments_at(&*run.labels()?, &self.segments)?, Mode::Add)?;
+        }
         for (tool, points, mode) in &self.prompts {
             let [x, y] = points.iter().fold(points[0], |a, b| [a[0].min(b[0]), a[1].min(b[1])]);
             if x >= width as f64 || y >= height as f64 {
                 let cause =
                     format!("the point {x},{y} lies outside the picture of {width}×{height}");
-                return Err(Error::new(ErrorCode::BadInput, cause));
+                return Err(cause.into());
             }
-            work.select(picture, choices, *tool, points, *mode)?;
+            work.select(picture, cache.of(run)?, *tool, points, *mode)?;
         }
         Ok(Mask::clone(work.annotations(picture)?.selection()))
     }

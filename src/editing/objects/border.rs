@@ -52,7 +52,8 @@ pub fn enlarged(
     let [across, down] = view.scale();
     // At the view's own scale, its pixels have nothing to add.
     let shift = MOST_SHIFT * (across.min(down) - 1.0).clamp(0.0, 1.0);
-    let leans = full.filter(|_| shift > 0.0).map(|full| (full, leans(&view.picture, logits, shift)));
+    let leans =
+        full.filter(|_| shift > 0.0).map(|full| (full, leans(&view.picture, logits, shift)));
     let least = if leans.is_some() { -MOST_LEAN } else { 0.0 };
     // In each of the view's rows, the first and the last pixel that may be inside.
     let extents = Vec::from_iter(logits.rows().map(|row| {
@@ -94,7 +95,8 @@ pub fn enlarged(
             } else if left.max(right) > -limit {
                 for column in columns[0]..columns[1] {
                     let share = places[column] - x as f32;
-                    let lean = pixels.map_or(0.0, |row| pair[usize::from(share > 0.5)].of(row[column]));
+                    let lean =
+                        pixels.map_or(0.0, |row| pair[usize::from(share > 0.5)].of(row[column]));
                     if left + (right - left) * share + lean > 0.0 {
                         take(column, column + 1);
                     }

@@ -69,13 +69,7 @@ pub fn around(subject: Rect, factor: f32, size: (usize, usize)) -> Rect {
 }
 
 /// A rectangle with the given sides around the middle of `rect`, cut off at the picture's frame.
-fn grown(rect: Rect, sides: [f32; 2], (columns, rows): (usize, usize)) -> Rect {
-    let span = |start: u32, length: u32, side: f32, limit: usize| {
-        let margin = ((side - length as f32) / 2.0).ceil() as u32;
-        let first = start.saturating_sub(margin);
-        (first, (start + length + margin).min(limit as u32) - first)
-    };
-    let (x, width) = span(rect.x, rect.width, sides[0], columns);
-    let (y, height) = span(rect.y, rect.height, sides[1], rows);
-    Rect { x, y, width, height }
+fn grown(rect: Rect, sides: [f32; 2], size: (usize, usize)) -> Rect {
+    let margin = |length: u32, side: f32| ((side - length as f32) / 2.0).ceil() as u32;
+    rect.padded_by([margin(rect.width, sides[0]), margin(rect.height, sides[1])], size)
 }

@@ -11,6 +11,7 @@ mod framing;
 mod prompt;
 mod recent;
 mod relatives;
+mod shown;
 mod view;
 
 pub(super) use dialogue::Dialogue;

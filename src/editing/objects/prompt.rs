@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::editing::{Annotations, Mask, Mode, Point, Tool, drawing};
 use crate::error::{Result, bail};
@@ -12,7 +12,7 @@ use crate::raster::Rect;
 const MOST_CLICKS: usize = 256;
 
 /// A pixel that the user has said is on the object, or off it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
 pub struct Click {
@@ -25,6 +25,13 @@ pub struct Click {
 }
 
 impl Click {
+    pub(crate) fn check_count(count: usize) -> Result<()> {
+        if count > MOST_CLICKS {
+            bail!(TooLarge, "{count} clicks at once are past the limit of {MOST_CLICKS}");
+        }
+        Ok(())
+    }
+
     pub(super) fn middle(&self) -> [f32; 2] {
         [self.x, self.y].map(|at| at as f32 + 0.5)
     }
@@ -75,14 +82,8 @@ impl Prompt {
             }
             (Tool::Box, _) => bail!(BadInput, "a box has two corners, and not {}", points.len()),
             (Tool::Loop, _) => around = Some((drawing::enclosed(size, points)?, adds)),
-            _ if points.len() > MOST_CLICKS => {
-                bail!(
-                    TooLarge,
-                    "{} clicks at once are past the limit of {MOST_CLICKS}",
-                    points.len()
-                )
-            }
             _ => {
+                Click::check_count(points.len())?;
                 for [x, y] in drawing::pixels_under(size, points)? {
                     let click = Click { x, y, is_positive: adds };
                     clicks.extend(Some(click).filter(|click| !clicks.contains(click)));

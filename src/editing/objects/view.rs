@@ -60,14 +60,6 @@ impl View {
         [(x - self.part.x as f32) / across - 0.5, (y - self.part.y as f32) / down - 0.5]
     }
 
-    /// The picture's pixel at the middle of one of the view's.
-    pub fn pixel(&self, x: usize, y: usize) -> [u32; 2] {
-        let ([across, down], part) = (self.scale(), self.part);
-        let offset =
-            |at: usize, scale: f32, length| (((at as f32 + 0.5) * scale) as u32).min(length);
-        [part.x + offset(x, across, part.width - 1), part.y + offset(y, down, part.height - 1)]
-    }
-
     /// The view's pixel under a click, if the view shows it.
     pub fn under(&self, click: &Click) -> Option<(usize, usize)> {
         let ([x, y], (width, height)) = (self.place(click.middle()), self.picture.size());
@@ -77,17 +69,7 @@ impl View {
 
     /// A mask at every `step`th pixel of every `step`th row of the view.
     pub fn sample(&self, mask: &Mask, step: usize) -> Plane<bool> {
-        let (width, height) = self.picture.size();
-        let columns = Vec::from_iter((0..width).step_by(step).map(|x| self.pixel(x, 0)[0]));
-        let mut inside = Vec::with_capacity(columns.len() * height.div_ceil(step));
-        for y in (0..height).step_by(step) {
-            let mut runs = mask.row(self.pixel(0, y)[1]).iter().peekable();
-            inside.extend(columns.iter().map(|&x| {
-                while runs.next_if(|run| run.end <= x).is_some() {}
-                runs.peek().is_some_and(|run| run.start <= x)
-            }));
-        }
-        Plane::from_rows(columns.len(), inside)
+        mask.sample(self.part, self.picture.size(), step)
     }
 
     fn volume(&self, model: &Model) -> Result<&Volume> {
@@ -96,8 +78,12 @@ impl View {
         }
         let (contours, embedding) = model.network.contours(&self.encoded);
         let colours = convert(&self.picture, ColourSpace::Lab);
-        let evidence =
-            Evidence { colours: &colours, contours: &contours, embedding: Some(&embedding) };
+        let evidence = Evidence {
+            colours: &colours,
+            contours: &contours,
+            embedding: Some(&embedding),
+            previous: None,
+        };
         let graph = Graph::of_cells(evidence, GraphOptions::default());
         let (hypotheses, threshold, spread) = (HYPOTHESES, FINEST, 4.0);
         let options = HypothesisOptions { hypotheses, threshold, spread, ..Default::default() };

@@ -2,8 +2,9 @@
 
 use std::io::Cursor;
 
+use image::codecs::{bmp::BmpDecoder, gif::GifDecoder, png::PngDecoder, webp::WebPDecoder};
 use image::metadata::Orientation;
-use image::{ImageDecoder, ImageFormat, ImageReader, Limits};
+use image::{ImageDecoder, ImageFormat, ImageResult, Limits};
 
 use super::directory::Directory;
 use super::samples::{Alpha, Colours, Depth, Samples};
@@ -15,16 +16,14 @@ use crate::raster::Metadata;
 const OVERHEAD_BYTES: u64 = 64 << 20;
 
 pub(super) fn open(bytes: &[u8], format: ImageFormat) -> Result<File<'_>> {
-    let mut decoder = ImageReader::with_format(Cursor::new(bytes), format)
-        .into_decoder()
-        .map_err(|error| faults::from_image(format, &error))?;
+    let mut decoder = decoder(bytes, format).map_err(|error| faults::from_image(format, &error))?;
     let size = (decoder.dimensions().0 as usize, decoder.dimensions().1 as usize);
     // Damaged metadata is no reason to refuse sound pixels.
     let exif = decoder.exif_metadata().ok().flatten().unwrap_or_default();
     let metadata = Metadata {
         profile: decoder.icc_profile().ok().flatten(),
         resolution: png_resolution(bytes).or_else(|| Directory::first(&exif)?.resolution()),
-        notes: Vec::new(),
+        ..Metadata::default()
     };
     let orientation = Orientation::from_exif_chunk(&exif).unwrap_or(Orientation::NoTransforms);
 
@@ -53,6 +52,17 @@ pub(super) fn open(bytes: &[u8], format: ImageFormat) -> Result<File<'_>> {
         })
     };
     Ok(File { size, orientation, metadata, read: Box::new(read) })
+}
+
+/// `ImageReader` would do this, but it would put a second JPEG decoder in the wasm.
+fn decoder(bytes: &[u8], format: ImageFormat) -> ImageResult<Box<dyn ImageDecoder + '_>> {
+    let file = Cursor::new(bytes);
+    Ok(match format {
+        ImageFormat::Png => Box::new(PngDecoder::with_limits(file, Limits::default())?),
+        ImageFormat::WebP => Box::new(WebPDecoder::new(file)?),
+        ImageFormat::Gif => Box::new(GifDecoder::new(file)?),
+        _ => Box::new(BmpDecoder::new(file)?),
+    })
 }
 
 /// A PNG's `pHYs` chunk, which `image` does not pass on.

@@ -41,7 +41,7 @@ pub(super) fn open(bytes: &[u8]) -> Result<File<'_>> {
         metadata: Metadata {
             profile: decoder.icc_profile(),
             resolution: resolution.or_else(|| Directory::first(exif)?.resolution()),
-            notes: Vec::new(),
+            ..Metadata::default()
         },
         read: Box::new(move || read(decoder, bytes, size)),
     })

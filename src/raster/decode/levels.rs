@@ -15,6 +15,7 @@ const REACH: usize = 2;
 /// Floats of this size or more stand for missing data, as in GeoTIFF.
 const NO_DATA: f32 = 1e30;
 
+#[derive(Clone, Copy)]
 pub(super) struct Levels {
     pub black: f32,
     pub white: f32,

@@ -26,14 +26,21 @@ impl Picture {
     /// frame. A file that is cut short is an error, never a picture with a blank end. A size past
     /// the limit is refused from the header.
     pub fn decode(bytes: &[u8]) -> Result<Self> {
-        let File { size, orientation, metadata, read } = open(bytes)?;
-        let stored = Plane::new(size.0, size.1, read()?.into_rgba()?)?;
+        let File { size, orientation, mut metadata, read } = open(bytes)?;
+        let (rgba, levels) = read()?.into_rgba()?;
+        metadata.stretch = levels.map(|levels| [levels.black, levels.white].map(f32::to_bits));
+        let stored = Plane::new(size.0, size.1, rgba)?;
         Ok(Self::new(orient::upright(stored, orientation)?, metadata))
     }
 
     /// The width and height that [`decode`](Self::decode) would give, from the header alone.
     pub fn dimensions(bytes: &[u8]) -> Result<(usize, usize)> {
         open(bytes).map(|file| orient::upright_pair(file.size, file.orientation))
+    }
+
+    /// Whether [`decode`](Self::decode) would have to turn or mirror the file's pixels.
+    pub(crate) fn is_stored_turned(bytes: &[u8]) -> bool {
+        open(bytes).is_ok_and(|file| file.orientation != Orientation::NoTransforms)
     }
 }
 
@@ -70,6 +77,9 @@ fn open(bytes: &[u8]) -> Result<File<'_>> {
             format @ (ImageFormat::Png | ImageFormat::WebP | ImageFormat::Gif | ImageFormat::Bmp),
         ) => common::open(bytes, format)?,
         // `image` does not know BigTIFF by its signature.
+        #[cfg(lean)]
+        _ if directory::has_signature(bytes) => return Err(Error::new(ErrorCode::NeedsTools, "")),
+        #[cfg(not(lean))]
         _ if directory::has_signature(bytes) => tiff::open(bytes)?,
         _ => return Err(faults::unknown_format(bytes)),
     };

@@ -150,17 +150,21 @@ impl Samples {
         floats.chunks_exact(self.channels).map(rgba).collect()
     }
 
-    pub fn into_rgba(self) -> Result<Vec<[u8; 4]>> {
-        match (self.depth, &self.colours, self.alpha) {
-            (Depth::U8, Colours::Grey, Alpha::None) => expand(&self.bytes, |[g]| [g, g, g, 255]),
+    /// The pixels, and which samples became black and white if they had more than 8 bits.
+    pub fn into_rgba(self) -> Result<(Vec<[u8; 4]>, Option<Levels>)> {
+        let levels = Levels::of(&self);
+        let deep = Some(levels).filter(|_| self.depth != Depth::U8);
+        let pixels = match (self.depth, &self.colours, self.alpha) {
+            (Depth::U8, Colours::Grey, Alpha::None) => expand(&self.bytes, |[g]| [g, g, g, 255])?,
             (Depth::U8, Colours::Rgb, Alpha::None) => {
-                expand(&self.bytes, |[red, green, blue]| [red, green, blue, 255])
+                expand(&self.bytes, |[red, green, blue]| [red, green, blue, 255])?
             }
             (Depth::U8, Colours::Rgb, Alpha::Straight) => {
-                Ok(bytemuck::allocation::cast_slice_box(self.bytes.into_boxed_slice()).into_vec())
+                bytemuck::allocation::cast_slice_box(self.bytes.into_boxed_slice()).into_vec()
             }
-            _ => self.narrowed(Levels::of(&self)),
-        }
+            _ => self.narrowed(levels)?,
+        };
+        Ok((pixels, deep))
     }
 
     fn narrowed(&self, Levels { black, white, opaque }: Levels) -> Result<Vec<[u8; 4]>> {

@@ -61,7 +61,7 @@ pub(super) fn open(bytes: &[u8]) -> Result<File<'_>> {
     Ok(File {
         size: (width as usize, height as usize),
         orientation: orientation.unwrap_or(Orientation::NoTransforms),
-        metadata: Metadata { profile, resolution: directory.resolution(), notes },
+        metadata: Metadata { profile, resolution: directory.resolution(), notes, stretch: None },
         read: Box::new(read),
     })
 }

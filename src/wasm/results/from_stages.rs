@@ -50,9 +50,15 @@ impl Colours {
 }
 
 impl Contours {
-    pub fn new(strength: &[f32], thin: &[bool], working: &Working) -> Self {
+    pub fn new(contours: &stages::Contours, thin: &[bool], working: &Working) -> Self {
         let thin = thin.iter().map(|&on| u8::from(on)).collect();
-        Self { map: WorkingMap::new(working), strength: Float32Array::of(strength), thin }
+        let embedding = contours.embedding.as_ref().map(|embedding| {
+            let (points, (width, height)) = (embedding.points(), embedding.points().size());
+            let dimensions = points[0].len();
+            Embedding { width, height, dimensions, points: Float32Array::of(points.as_flattened()) }
+        });
+        let strength = Float32Array::of(&contours.strength);
+        Self { map: WorkingMap::new(working), strength, thin, embedding }
     }
 }
 
@@ -106,6 +112,7 @@ impl CostTerm {
             name: cost,
             raw: by_layer(&term.raw),
             penalty: by_layer(&term.penalty),
+            deviation: term.deviation,
             histograms: histograms.iter().map(|levels| Uint32Array::of(&levels.0)).collect(),
             entropies: histograms.iter().map(Histogram::entropy).collect(),
             weights: data.weights.iter().map(|weights| weights[cost as usize]).collect(),

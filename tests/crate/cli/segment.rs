@@ -25,11 +25,14 @@ fn the_threads_do_not_change_the_result() {
 fn every_format_is_written() {
     let folder = Folder::new();
     folder.halves("a.png", 20);
-    let formats = cmmh::export::Format::NAMES.join(",");
+    let all = cmmh::export::Format::ALL.iter();
+    let names =
+        Vec::from_iter(all.filter(|f| f.takes_segments() || f.needs_selection()).map(|f| f.name()));
+    let formats = names.join(",");
     folder.succeeds(&format!(
         "segment a.png --out out --preset untrained --format {formats} --select 50,3 --crop"
     ));
-    assert_eq!(folder.list("out").len(), cmmh::export::Format::ALL.len());
+    assert_eq!(folder.list("out").len(), names.len());
     assert_eq!(folder.labels("out/a.mask.png").size(), (40, 40));
     folder.fails("segment a.png --out out --format cutout", &["--select"]);
     folder.fails("segment a.png --out out --format mask --select 60,0", &["a.png"]);
@@ -234,4 +237,25 @@ fn other_weights_give_other_labels_and_a_file_that_is_no_model_is_named() {
     assert!(labels("a", "") == labels("b", " --weights same.safetensors"));
     assert!(labels("c", "") != labels("d", " --weights other.safetensors"));
     folder.fails("segment 0.png --out e --weights 0.png", &["0.png", "weights file is damaged"]);
+}
+
+#[test]
+fn a_mask_file_is_matted_and_framed_unless_the_edge_is_to_be_hard() {
+    let folder = Folder::new();
+    folder.halves("a.png", 30);
+    folder.columns("rough.png", |x| if x < 32 { 255 } else { 0 });
+    let row = |flags: &str| {
+        folder.succeeds(&format!(
+            "segment a.png --out out --format cutout --selection rough.png{flags}"
+        ));
+        cmmh::Picture::decode(&folder.read("out/a.cutout.png")).unwrap().row(20).to_vec()
+    };
+    let (matted, hard) = (row(""), row(" --edge hard"));
+    assert!(matted[28][3] > 220 && matted[31][3] < 64 && hard[31][3] >= 128, "{matted:?}");
+    let framed = row(" --padding 5 --background 00ff00");
+    assert_eq!((framed.len(), framed[0], framed[10]), (70, [0, 255, 0, 255], [200, 40, 40, 255]));
+
+    folder.columns("a.png", |_| 0);
+    folder.write("rough.png", "not a picture");
+    folder.fails("segment a.png --out out --format cutout --selection rough.png", &["rough.png"]);
 }
