@@ -1,6 +1,6 @@
 // Builds the package into pkg/ and the site into dist/.
 //
-//   --quick         one lightly optimised wasm build serves as both, and there are no typings
+//   --quick         one lightly optimised wasm build serves as all four, and there are no typings
 //   --readable      no minifying
 //   --keep-wasm     only the TypeScript, on the wasm of the last build
 //   --package-only  no site
@@ -40,9 +40,16 @@ const BUNDLE = {
 
 async function generate() {
   const threads = buildWasm("threads", flags.quick ? "wasm-dev" : "wasm");
-  const plain = flags.quick ? threads : buildWasm("plain", "wasm");
+  /** @type {(variant: "plain" | "threads", isLean: boolean) => string} */
+  const build = (variant, isLean) => (flags.quick ? threads : buildWasm(variant, "wasm", isLean));
+  const builds = {
+    threads,
+    "lean-threads": build("threads", true),
+    plain: build("plain", false),
+    "lean-plain": build("plain", true),
+  };
   emptyFolder(GENERATED);
-  for (const [variant, built] of Object.entries({ threads, plain })) {
+  for (const [variant, built] of Object.entries(builds)) {
     const folder = join(GENERATED, variant);
     fs.cpSync(built, folder, { recursive: true });
     // Node could not load wasm-bindgen-rayon's helpers, and the bundle has `ownPool` instead.
@@ -71,7 +78,7 @@ async function buildPackage() {
     plugins: [ownPool],
   });
   await esbuild.build({ ...BUNDLE, entryPoints: ["www/lib/index.ts"], outdir: "pkg" });
-  for (const variant of ["plain", "threads"]) {
+  for (const variant of ["plain", "threads", "lean-plain", "lean-threads"]) {
     fs.copyFileSync(join(GENERATED, variant, "cmmh_bg.wasm"), `pkg/${variant}.wasm`);
   }
   for (const name of ["weights.safetensors", "NOTICE.md"]) {

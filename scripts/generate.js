@@ -71,7 +71,7 @@ export const presetDocs: Readonly<Record<Preset, string>> = ${literal(Object.fro
 export const formatSpecs: readonly FormatSpec[] = ${literal(formats)};
 
 /** The files that a result can be. */
-export type ResultFormat = ${formatsThat((spec) => !spec.needsSelection)};
+export type ResultFormat = ${formatsThat((spec) => spec.takesSegments)};
 
 /** The files that a picture's objects can be. */
 export type ObjectsFormat = ${formatsThat((spec) => spec.takesObjects)};

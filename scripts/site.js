@@ -8,8 +8,8 @@ import * as esbuild from "esbuild";
 
 import { emptyFolder, filesIn } from "./shell.js";
 
-/** What the package's script fetches at run time, and the terms that go with it. */
-const FROM_PACKAGE = /^(worker\.js|.*\.wasm|.*\.safetensors|NOTICE.*)$/;
+/** What the package's script fetches for the page, and the terms that go with it. */
+const FROM_PACKAGE = /^(worker\.js|(plain|threads)\.wasm|.*\.safetensors|NOTICE.*)$/;
 
 const MAIN = "www/app/main.tsx";
 const START = "www/app/shell/start.tsx";

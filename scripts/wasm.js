@@ -86,7 +86,13 @@ function hashOfInputs() {
     .filter((name) => !name.startsWith(`bin${sep}`))
     .map((name) => join("src", name));
   const hash = createHash("sha256");
-  for (const path of ["Cargo.toml", "Cargo.lock", "scripts/wasm.js", ...sources]) {
+  for (const path of [
+    "Cargo.toml",
+    "Cargo.lock",
+    "scripts/wasm.js",
+    "model/matting.safetensors",
+    ...sources,
+  ]) {
     hash.update(path).update(fs.readFileSync(join(root, path)));
   }
   return hash.digest("hex").slice(0, 16);
@@ -95,14 +101,16 @@ function hashOfInputs() {
 /**
  * @param {Variant} variant
  * @param {string} profile
+ * @param {boolean} isLean
  * @param {string} out
  */
-function compile(variant, profile, out) {
+function compile(variant, profile, isLean, out) {
   // The threaded build is the larger, so it leaves out the source line of each
   // panic. To find one, run again on one thread.
   const lines = variant === "threads" ? ["-Zlocation-detail=none"] : [];
-  const lean = profile === "wasm" ? ["--", ...SPARING, ...lines] : [];
-  cargoWasm(variant, ["rustc", "--lib", "--crate-type=cdylib", `--profile=${profile}`, ...lean]);
+  const flags =
+    profile === "wasm" ? ["--", ...SPARING, ...lines, ...(isLean ? ["--cfg=lean"] : [])] : [];
+  cargoWasm(variant, ["rustc", "--lib", "--crate-type=cdylib", `--profile=${profile}`, ...flags]);
   const compiled = join(root, "target", `wasm-${variant}`, TARGET, profile, "cmmh.wasm");
   const bind = ["run", "--locked", "--package=bind", "--profile=tool", "--", compiled, out];
   run("cargo", bind, { env: wasmEnvironment() });
@@ -123,20 +131,22 @@ function forgetOldBuilds(builds) {
 }
 
 /**
- * Builds one variant, unless the cache has it.
+ * Builds one variant, unless the cache has it. A lean build only segments: it has no editing,
+ * exports, scores, tuning or TIFF, which most pages that embed the package never need.
  * @param {Variant} variant
  * @param {"wasm" | "wasm-dev"} profile
+ * @param {boolean} [isLean]
  * @returns {string} A folder with cmmh.js, cmmh.d.ts and cmmh_bg.wasm.
  */
-export function buildWasm(variant, profile) {
+export function buildWasm(variant, profile, isLean = false) {
   const builds = join(cache, "wasm");
   const hash = hashOfInputs();
-  const finished = join(builds, `${profile}-${variant}-${hash}`);
+  const finished = join(builds, `${profile}-${variant}${isLean ? "-lean" : ""}-${hash}`);
   if (fs.existsSync(finished)) return finished;
 
   // Neither an interrupted build, nor one whose sources changed meanwhile, may pass for this one.
   const partial = `${finished}.${process.pid}`;
-  compile(variant, profile, partial);
+  compile(variant, profile, isLean, partial);
   if (hashOfInputs() !== hash || fs.existsSync(finished)) return partial;
   fs.renameSync(partial, finished);
   forgetOldBuilds(builds);

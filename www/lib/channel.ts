@@ -1,4 +1,4 @@
-import { Engine } from "./engine.js";
+import { Engine, NeedsTools } from "./engine.js";
 import { CmmhError, unlessAborted } from "./errors.js";
 import type { Files } from "./files.js";
 import type { Control } from "./options.js";
@@ -45,11 +45,13 @@ export class Channel {
   #engine: Engine;
   /** How many threads the next workers get. */
   #nextThreads: number;
+  #withTools: boolean;
   #queue: Promise<unknown> = Promise.resolve();
   #disposed?: CmmhError;
   readonly #forgotten = new FinalizationRegistry<number>((id) => this.#free(id));
 
-  constructor(files: Files, engine: Engine) {
+  constructor(files: Files, engine: Engine, withTools: boolean) {
+    this.#withTools = withTools;
     this.#files = files;
     this.#engine = engine;
     this.#nextThreads = engine.threads;
@@ -110,7 +112,7 @@ export class Channel {
     }
     const done = this.#queue.then(async () => {
       signal?.throwIfAborted();
-      return this.#run(job);
+      return this.#run(() => this.#withToolsIfNeeded(job));
     });
     // The queue must not keep the result alive.
     this.#queue = done.then(ignore, ignore);
@@ -139,9 +141,24 @@ export class Channel {
     }
   }
 
+  /** Runs a job. If a lean build cannot, new workers take over, and make the handles' objects anew. */
+  async #withToolsIfNeeded<T>(job: () => Promise<T>): Promise<T> {
+    try {
+      return await job();
+    } catch (thrown) {
+      if (!(thrown instanceof NeedsTools)) throw thrown;
+    }
+    // If the download fails, the lean workers carry on.
+    const engine = await Engine.start(this.#files, this.#nextThreads, true);
+    this.#engine.end(new CmmhError("closed", "the workers have been replaced"));
+    [this.#engine, this.#withTools] = [engine, true];
+    await this.#revive();
+    return job();
+  }
+
   async #revive(): Promise<void> {
     if (this.#engine.ended && !this.#disposed) {
-      this.#engine = await Engine.start(this.#files, this.#nextThreads);
+      this.#engine = await Engine.start(this.#files, this.#nextThreads, this.#withTools);
       this.restarts++;
     }
     if (this.#disposed) {

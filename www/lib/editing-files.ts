@@ -19,7 +19,8 @@ export async function copyFile(file: Blob, name = (file as Partial<File>)?.name)
   });
 }
 
-async function areEqual(a: Blob, b: Blob): Promise<boolean> {
+/** @internal */
+export async function areEqual(a: Blob, b: Blob): Promise<boolean> {
   if (a.size !== b.size) return false;
   const [first, second] = [new Uint8Array(await bytesOf(a)), new Uint8Array(await bytesOf(b))];
   for (let i = 0; i < first.length; i++) if (first[i] !== second[i]) return false;

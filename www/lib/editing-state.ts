@@ -21,15 +21,13 @@ export class Mirror {
     const pictures = new Map(this.state.pictures.map((picture) => [picture.id, picture]));
     for (const update of changed) {
       const before = pictures.get(update.id);
-      const shapes = new Map(before?.objects.map(({ id, shape }) => [id, shape]));
+      const objects = new Map(before?.objects.map((object) => [object.id, object]));
       pictures.set(update.id, {
         ...update,
         file: this.files.get(update.id)!,
         selection: update.selection ?? before!.selection,
-        objects: update.objects.map((object) => ({
-          ...object,
-          shape: object.shape ?? shapes.get(object.id)!,
-        })),
+        doubt: update.doubt ?? before!.doubt,
+        objects: update.objects.map((object) => ({ ...objects.get(object.id)!, ...object })),
       });
     }
     this.#head = { version, next };
@@ -48,12 +46,17 @@ export class Mirror {
   }
 
   #record(picture: WorkPicture): SavedPicture {
-    const { id, name, file, width, height, selection, correcting, objects } = picture;
+    const { id, name, file, width, height, selection, doubt, correcting, objects } = picture;
     const record = this.#records.get(picture) ?? {
       ...{ id, name, file, width, height },
       selection: selection.runs,
       ...(correcting !== null && { correcting }),
-      objects: objects.map(({ shape, ...object }) => ({ ...object, mask: shape.runs })),
+      ...(doubt.area > 0 && { doubt: doubt.runs }),
+      objects: objects.map(({ shape, doubt, ...object }) => ({
+        ...object,
+        mask: shape.runs,
+        ...(doubt && { doubt }),
+      })),
     };
     this.#records.set(picture, record);
     return record;

@@ -3,7 +3,18 @@
 
 import type * as Crate from "./generated/types.js";
 
-export type { BrushStroke, Click, Gesture, Point, Shape } from "./generated/types.js";
+export type {
+  BrushStroke,
+  Click,
+  CutoutOptions,
+  CutoutView,
+  Edge,
+  Gesture,
+  ImportReport,
+  Layout,
+  Point,
+  Shape,
+} from "./generated/types.js";
 
 /** What an edit does to the selection. */
 export type SelectionMode = Crate.Mode;

@@ -1,11 +1,26 @@
-import { channelOf, handleOf, isBlob, object, only, splitOptions } from "./arguments.js";
+import {
+  channelOf,
+  controlOf,
+  handleOf,
+  isBlob,
+  list,
+  object,
+  only,
+  splitOptions,
+} from "./arguments.js";
 import type { Channel, Handle } from "./channel.js";
 import { copyFile, matches, withFiles } from "./editing-files.js";
+import { nameIn, twinOf, unpacked } from "./editing-import.js";
 import { Mirror } from "./editing-state.js";
 import type {
   BrushStroke,
   ClassColour,
+  Click,
+  CutoutOptions,
+  CutoutView,
   Gesture,
+  ImportReport,
+  Layout,
   Point,
   SavedWork,
   SelectionMode,
@@ -13,18 +28,25 @@ import type {
   WorkPicture,
   WorkState,
 } from "./editing-types.js";
-import { CmmhError, explain } from "./errors.js";
+import { CmmhError, explain, messageOf } from "./errors.js";
 import { fileOf } from "./export.js";
 import { formatSpecs, type ObjectsFormat, type SelectionFormat } from "./generated/declarations.js";
 import type { WasmSession, WasmWorkspace } from "./generated/threads/cmmh.js";
-import type { Edit, Update } from "./generated/types.js";
-import type { Options, SegmentOptions } from "./options.js";
-import type { Regions } from "./results.js";
+import type { Edit, Encoded, Update } from "./generated/types.js";
+import type { Control, Options, SegmentOptions } from "./options.js";
+import type { ObjectCosts, Regions } from "./results.js";
 import type { Segmenter } from "./segmenter.js";
-import type { Session } from "./session.js";
-import { withSnapshot } from "./source.js";
+import type { Session, ViewOptions } from "./session.js";
+import { type Source, withSnapshot } from "./source.js";
 
 const GESTURE_KEYS = ["tool", "points", "view", "protect"] as const;
+const CUTOUT_KEYS = ["edge", "crop", "padding", "background"] as const;
+
+/** Where no option is given, those that the session last ran. */
+function optionsFor(session: Session, given: SegmentOptions | undefined): [Options, Control] {
+  const [options, control] = splitOptions(given);
+  return [Object.keys(options).length > 0 ? options : session?.lastOptions, control];
+}
 
 /**
  * Pictures, the selection and objects of each, one list of classes, and one history of undo.
@@ -106,6 +128,30 @@ export class Workspace {
   }
 
   /**
+   * Adds the objects and classes in COCO files, YOLO labels and label PNGs to the pictures that they
+   * are named after, as one step of undo. A ZIP may hold any of these, and its pictures are added
+   * too unless they are here already.
+   */
+  async import(files: File | readonly File[]): Promise<ImportReport> {
+    const placed = await unpacked(this.#channel, files);
+    const [pictures, unreadable] = [new Map<number, string>(), [] as string[]];
+    const present = this.state.pictures;
+    for (const one of placed.filter(({ isPicture }) => isPicture)) {
+      try {
+        const id = (await twinOf(one, present)) ?? (await this.add(one.file, nameIn(one.path)));
+        pictures.set(id, one.path);
+      } catch (thrown) {
+        unreadable.push(`${one.path} was not used: ${messageOf(thrown)}.`);
+      }
+    }
+    const annotations = placed.filter(({ isPicture }) => !isPicture);
+    const imported = this.#channel.call("importFiles", [this.#handle, annotations, pictures]);
+    const { objects, ...report } = this.#accept(await imported);
+    const all = [...new Set([...pictures.keys(), ...report.pictures])];
+    return { pictures: all, objects, unmatched: [...unreadable, ...report.unmatched] };
+  }
+
+  /**
    * Takes over the pictures, objects and classes of a later copy of this work, such as another tab
    * has stored. A selection that was made here stays, and so does the history: undo passes over any
    * step that would take back the other copy's work.
@@ -133,7 +179,7 @@ export class Workspace {
    * it. Call it while the user aims.
    */
   async prepare(session: Session, options?: SegmentOptions): Promise<void> {
-    const [settings, control] = splitOptions(options);
+    const [settings, control] = optionsFor(session, options);
     return this.#channel.call(
       "prepareWork",
       [this.#handle, this.#handleOf(session), settings],
@@ -142,8 +188,8 @@ export class Workspace {
   }
 
   /**
-   * Selects an object in the picture that `session` holds, or segments of the result that it gives
-   * for `options`.
+   * Selects an object in the picture that `session` holds, or segments of its result. That is the
+   * result for the options that the session last ran, unless `options` gives others.
    */
   async select(
     picture: number,
@@ -153,7 +199,7 @@ export class Workspace {
     options?: Options,
   ): Promise<void> {
     // No signal: an edit that ran on after its call was given up would go unreported.
-    const [settings] = splitOptions(options);
+    const [settings] = optionsFor(session, options);
     only(gesture, GESTURE_KEYS, "a gesture");
     const args = [this.#handle, this.#handleOf(session), settings, picture, gesture, mode] as const;
     this.#accept(await this.#channel.call("select", [...args]));
@@ -172,10 +218,24 @@ export class Workspace {
     options?: SegmentOptions & { quick?: boolean },
   ): Promise<Shape> {
     const { quick = false, ...rest } = object(options, "the options");
-    const [settings, control] = splitOptions(rest);
+    const [settings, control] = optionsFor(session, rest);
     only(gesture, GESTURE_KEYS, "a gesture");
     const args = [this.#handle, this.#handleOf(session), settings, picture, gesture, mode] as const;
     return this.#channel.call("preview", [...args, Boolean(quick)], control);
+  }
+
+  /**
+   * The network's data term for some clicks, to show how they work. It changes nothing. A selection
+   * also zooms in, and keeps corrections local.
+   */
+  async objectCosts(
+    session: Session,
+    clicks: readonly Click[],
+    options?: SegmentOptions,
+  ): Promise<ObjectCosts> {
+    const [settings, control] = optionsFor(session, options);
+    const args = [this.#handle, this.#handleOf(session), settings] as const;
+    return this.#channel.call("objectCosts", [...args, [...list(clicks, "the clicks")]], control);
   }
 
   /** Selects what the other prompts give without the one at `index` in the picture's `clicks`. */
@@ -185,7 +245,7 @@ export class Workspace {
     index: number,
     options?: Options,
   ): Promise<void> {
-    const [settings] = splitOptions(options);
+    const [settings] = optionsFor(session, options);
     const args = [this.#handle, this.#handleOf(session), settings, picture, index] as const;
     this.#accept(await this.#channel.call("removeClick", [...args]));
   }
@@ -203,6 +263,25 @@ export class Workspace {
   async brush(picture: number, stroke: BrushStroke, mode: SelectionMode = "add"): Promise<void> {
     only(stroke, ["points", "radius"], "a stroke");
     return this.#edit({ brush: { picture, stroke, mode } });
+  }
+
+  /**
+   * Marks the pixels under the brush as doubtful, so that a cut-out looks there for fronds, spokes and
+   * stray hair, and for gaps between them. The marks are kept with the object, and change no mask.
+   */
+  async refine(picture: number, stroke: BrushStroke, mode: SelectionMode = "add"): Promise<void> {
+    only(stroke, ["points", "radius"], "a stroke");
+    return this.#edit({ refine: { picture, stroke, mode } });
+  }
+
+  /**
+   * Selects what a mask of the picture's size shows: its opaque pixels if some are transparent, and
+   * otherwise its light ones.
+   */
+  async selectMask(picture: number, mask: Source, mode: SelectionMode = "replace"): Promise<void> {
+    return withSnapshot(mask, undefined, async (snapshot) =>
+      this.#accept(await this.#channel.call("selectMask", [this.#handle, picture, snapshot, mode])),
+    );
   }
 
   /** Selects exactly the pixels whose middles lie in a polygon. */
@@ -291,36 +370,55 @@ export class Workspace {
   }
 
   /**
-   * The selection as a `mask` or a `cutout` PNG, at full size or cropped to it. A cut-out needs
-   * the photograph: `session` saves decoding it again.
+   * The selection as a `mask` or a `cutout` PNG, at full size. A cut-out needs the photograph:
+   * `session` saves decoding it again.
    */
   async exportSelection(
     picture: number,
     format: SelectionFormat,
-    options?: { crop?: boolean; session?: Session },
+    options?: CutoutOptions & { session?: Session },
   ): Promise<File> {
-    const { crop = false, session } = only(options, ["crop", "session"], "an export's options");
-    const { name, file } = this.picture(picture);
-    const run = async (source: Blob | Handle<WasmSession>) => {
-      const [header, opened] = isBlob(source) ? [source, undefined] : [undefined, source];
-      const args = [this.#handle, picture, format, Boolean(crop), opened, header] as const;
-      return fileOf(await this.#channel.call("exportSelection", [...args]), name);
-    };
-    if (session) return run(handleOf(session, "session", this.#channel));
-    if (!formatSpecs.some((spec) => spec.name === format && spec.needsPixels)) return run(file);
-    const opened = await this.#segmenter.open(file);
-    return run(opened.handle).finally(() => opened.close());
+    const { session, ...given } = only(options, [...CUTOUT_KEYS, "session"], "an export's options");
+    const settings = { ...given, crop: Boolean(given.crop) };
+    return this.#export(picture, format, session, (opened) => {
+      const header = opened ? undefined : this.picture(picture).file;
+      const args = [this.#handle, picture, format, settings, opened, header] as const;
+      return this.#channel.call("exportSelection", [...args]);
+    });
   }
 
-  /** One picture's objects. In a label map each has its id, and later ones cover earlier ones. */
-  async exportObjects(picture: number, format: ObjectsFormat): Promise<File> {
-    const encoded = await this.#channel.call("exportObjects", [this.#handle, picture, format]);
-    return fileOf(encoded, this.picture(picture).name, "objects.");
+  /**
+   * The selection's cut-out as pixels to show: all of it, or the part in `box`, shrunk to fit
+   * `maxSide`. Further views of it and its export need not work it out again.
+   */
+  async viewCutout(
+    picture: number,
+    session: Session,
+    options?: Pick<CutoutOptions, "edge"> & ViewOptions,
+  ): Promise<CutoutView> {
+    const { edge, box, maxSide = 4096, ...control } = object(options, "the options");
+    const args = [this.#handle, picture, this.#handleOf(session), { edge }, box, maxSide] as const;
+    return this.#channel.call("viewCutout", [...args], controlOf(control));
   }
 
-  /** One ZIP: `coco.json`, each picture in `images/`, and its map of object ids in `masks/`. */
-  async exportAll(): Promise<File> {
-    const zip = await this.#channel.call("exportAll", [this.#handle, this.#mirror.files]);
+  /**
+   * One picture's objects. In a label map each has its id, and later ones cover earlier ones. `csv`
+   * needs the photograph: `session` saves decoding it again.
+   */
+  async exportObjects(
+    picture: number,
+    format: ObjectsFormat,
+    options?: { session?: Session },
+  ): Promise<File> {
+    const { session } = only(options, ["session"], "an export's options");
+    return this.#export(picture, format, session, (opened) =>
+      this.#channel.call("exportObjects", [this.#handle, picture, format, opened]),
+    );
+  }
+
+  /** One ZIP of all pictures, upright, with their objects as COCO, YOLO or maps of classes. */
+  async exportAll(layout: Layout = "coco"): Promise<File> {
+    const zip = await this.#channel.call("exportAll", [this.#handle, this.#mirror.files, layout]);
     return new File([zip], "objects.zip", { type: "application/zip" });
   }
 
@@ -330,7 +428,7 @@ export class Workspace {
     session: Session,
     options?: SegmentOptions,
   ): Promise<Regions> {
-    const [settings, control] = splitOptions(options);
+    const [settings, control] = optionsFor(session, options);
     const args = [this.#handle, this.#handleOf(session), settings, picture] as const;
     return this.#channel.call("correctedLabels", [...args], control);
   }
@@ -357,6 +455,23 @@ export class Workspace {
     this.#channel.release(this.#handle);
   }
 
+  /** Runs an export, with a session on the picture if there is one or if the format needs one. */
+  async #export(
+    picture: number,
+    format: string,
+    session: Session | undefined,
+    encode: (session?: Handle<WasmSession>) => Promise<Encoded>,
+  ): Promise<File> {
+    const { name, file } = this.picture(picture);
+    const needsPixels = formatSpecs.some((spec) => spec.name === format && spec.needsPixels);
+    const opened = !session && needsPixels ? await this.#segmenter.open(file) : undefined;
+    try {
+      return fileOf(await encode(session ? this.#handleOf(session) : opened?.handle), name);
+    } finally {
+      opened?.close();
+    }
+  }
+
   #handleOf(session: Session): Handle<WasmSession> {
     return handleOf(session, "session", this.#channel);
   }
@@ -372,7 +487,7 @@ export class Workspace {
         listener(this.state);
       } catch (thrown) {
         // The edit has been made, so its promise must not reject.
-        reportError(thrown);
+        (globalThis.reportError ?? console.error)(thrown);
       }
     }
     return value;

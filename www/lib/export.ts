@@ -5,13 +5,9 @@ import type { SegmentOptions } from "./options.js";
 import type { Session } from "./session.js";
 
 /** @internal A file named after the picture. */
-export function fileOf(
-  { bytes, suffix, mediaType }: Encoded,
-  pictureName: string,
-  infix = "",
-): File {
+export function fileOf({ bytes, ending, mediaType }: Encoded, pictureName: string): File {
   const stem = pictureName.replace(/(.)\.[^.]*$/, "$1");
-  return new File([bytes as Uint8Array<ArrayBuffer>], `${stem}.${infix}${suffix}`, {
+  return new File([bytes as Uint8Array<ArrayBuffer>], stem + ending, {
     type: mediaType,
   });
 }
@@ -32,5 +28,6 @@ export async function exportResult(
   const { name = "picture", ...options } = object(given, "the options");
   const [settings, control] = splitOptions(options);
   const args = [handleOf(session, "session", channel), settings, format, String(name)] as const;
-  return fileOf(await channel.call("exportResult", [...args], control), String(name));
+  const encoded = session.ran(settings, channel.call("exportResult", [...args], control));
+  return fileOf(await encoded, String(name));
 }

@@ -1,5 +1,7 @@
 import { download } from "./download.js";
 import { explain } from "./errors.js";
+import { absolute, nodeModule } from "./platform.js";
+import type { Build } from "./protocol.js";
 
 /** Where the package's files are served. By default they lie beside its script. */
 export interface FileUrls {
@@ -9,6 +11,10 @@ export interface FileUrls {
   wasm?: string | URL;
   /** `threads.wasm`, which runs on a pool. */
   threadsWasm?: string | URL;
+  /** `lean-plain.wasm`, which only segments. If only `wasm` is given, that serves for it. */
+  leanWasm?: string | URL;
+  /** `lean-threads.wasm`. If only `threadsWasm` is given, that serves for it. */
+  leanThreadsWasm?: string | URL;
   /** `weights.safetensors` or a model of your own, fetched when a stage first needs it. */
   weights?: string | URL;
 }
@@ -37,36 +43,48 @@ async function compile(response: Response): Promise<WebAssembly.Module> {
 export class Files {
   readonly weights: { url: string; preload: boolean };
   readonly #worker: string;
-  readonly #wasm: Record<"plain" | "threads", string>;
-  readonly #modules: { plain?: WebAssembly.Module; threads?: WebAssembly.Module } = {};
+  readonly #wasm: Record<Build, string | undefined>;
+  readonly #modules: Partial<Record<Build, WebAssembly.Module>> = {};
   #workerCopy?: string;
 
   constructor(urls: FileUrls, preload: boolean) {
     // A worker would resolve a relative URL against its own.
-    const absolute = (url: string | URL) => {
+    const checked = (url: string | URL) => {
       try {
-        return new URL(url, globalThis.document?.baseURI ?? location.href).href;
+        return absolute(url);
       } catch (thrown) {
         throw explain(thrown, "bad-option", "`urls` must hold URLs");
       }
     };
     // Bundlers find and copy the files by exactly this form of `new URL`.
-    this.#worker = absolute(urls.worker ?? new URL("./worker.js", import.meta.url));
-    const url = absolute(urls.weights ?? new URL("./weights.safetensors", import.meta.url));
+    this.#worker = checked(urls.worker ?? new URL("./worker.js", import.meta.url));
+    const url = checked(urls.weights ?? new URL("./weights.safetensors", import.meta.url));
     this.weights = { url, preload };
+    const leanPlain =
+      urls.leanWasm ?? (!urls.wasm && new URL("./lean-plain.wasm", import.meta.url));
+    const leanThreads =
+      urls.leanThreadsWasm ??
+      (!urls.threadsWasm && new URL("./lean-threads.wasm", import.meta.url));
     this.#wasm = {
-      plain: absolute(urls.wasm ?? new URL("./plain.wasm", import.meta.url)),
-      threads: absolute(urls.threadsWasm ?? new URL("./threads.wasm", import.meta.url)),
+      "lean-plain": leanPlain ? checked(leanPlain) : undefined,
+      "lean-threads": leanThreads ? checked(leanThreads) : undefined,
+      plain: checked(urls.wasm ?? new URL("./plain.wasm", import.meta.url)),
+      threads: checked(urls.threadsWasm ?? new URL("./threads.wasm", import.meta.url)),
     };
   }
 
-  async module(variant: "plain" | "threads"): Promise<WebAssembly.Module> {
-    return (this.#modules[variant] ??= await download(this.#wasm[variant], compile));
+  /** The smallest build that will do. */
+  build(variant: "plain" | "threads", withTools: boolean): Build {
+    return withTools || !this.#wasm[`lean-${variant}`] ? variant : `lean-${variant}`;
+  }
+
+  async module(build: Build): Promise<WebAssembly.Module> {
+    return (this.#modules[build] ??= await download(this.#wasm[build]!, compile));
   }
 
   /** A URL from which a worker may start: one of the page's own origin. */
   async worker(): Promise<string> {
-    if (new URL(this.#worker).origin === location.origin) return this.#worker;
+    if (nodeModule || new URL(this.#worker).origin === location.origin) return this.#worker;
     // The whole text is copied, because WebKit fails on a blob that only imports it.
     return (this.#workerCopy ??= await download(this.#worker, async (response) =>
       URL.createObjectURL(new Blob([await response.text()], { type: "text/javascript" })),

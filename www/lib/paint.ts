@@ -71,9 +71,11 @@ let palette: Uint32Array | undefined;
  *
  * A fixed sequence of points covers the picture ever more densely, and the first to hit a
  * segment gives its colour. When two segments merge, the whole keeps the colour of one of them,
- * usually the larger.
+ * usually the larger. In a video's frame, a segment's track gives its colour.
  */
-export function stableColours({ width, height, count, labels }: Regions): Uint8Array {
+export function stableColours(regions: Regions & { tracks?: Uint32Array }): Uint8Array {
+  const { width, height, count, labels, tracks } = regions;
+  if (tracks) return new Uint8Array(tracks.map((track) => track && distinctColour(track)).buffer);
   const distinct = (palette ??= new Uint32Array(PROBES).map((_, n) => distinctColour(n)));
   const colours = new Uint32Array(count + 1).map((_, label) => distinct[label % PROBES]);
   for (let n = PROBES - 1; n >= 0; n--) {

@@ -4,19 +4,26 @@ import { Engine } from "./engine.js";
 import { CmmhError } from "./errors.js";
 import { Files, type FileUrls } from "./files.js";
 import type { Control, Options, SegmentOptions, Settings } from "./options.js";
+import { nodeModule } from "./platform.js";
 import type { Segmentation } from "./results.js";
 import { Session } from "./session.js";
 import { type Source, withSnapshot } from "./source.js";
+import { VideoSession, type VideoSource } from "./video.js";
 
 /** Past this, threads cost more to start than they save on a picture of the working size. */
 const MOST_THREADS_BY_DEFAULT = 8;
 const MOST_THREADS = 64;
 
 export interface SegmenterOptions {
-  /** By default one for each core, up to 8. A page that is not cross-origin isolated gets one. */
+  /** By default one for each core, up to 8. A page that is not cross-origin isolated gets one, as does Node. */
   threads?: number;
   /** Fetches the weights at once, beside the wasm, and not when options first need them. */
   preloadWeights?: boolean;
+  /**
+   * Starts on the wasm that can also edit, export, score, tune and read TIFF. Otherwise a smaller
+   * one comes first, and the first call that needs more waits for the other.
+   */
+  preloadTools?: boolean;
   urls?: FileUrls;
 }
 
@@ -63,6 +70,11 @@ export class Segmenter {
     });
   }
 
+  /** Opens a video element or a stream, such as a camera's, once it has a frame to show. */
+  async openVideo(source: VideoSource, given?: Control): Promise<VideoSession> {
+    return VideoSession.open(this.channel, source, controlOf(given));
+  }
+
   /** Checks options, and names those that have any effect given the others. */
   async optionsInUse(options?: Options): Promise<(keyof Settings)[]> {
     return this.channel.call("optionsInUse", [splitOptions(options)[0]]);
@@ -88,20 +100,33 @@ export class Segmenter {
  * ```
  */
 export async function createSegmenter(options: SegmenterOptions = {}): Promise<Segmenter> {
-  if (typeof Worker === "undefined" || typeof location === "undefined") {
-    throw new CmmhError("unavailable", "createSegmenter needs a browser's Web Workers");
+  if (!nodeModule && (typeof Worker === "undefined" || typeof location === "undefined")) {
+    throw new CmmhError("unavailable", "createSegmenter needs a browser's Web Workers, or Node");
   }
-  const byDefault = Math.min(navigator.hardwareConcurrency || 1, MOST_THREADS_BY_DEFAULT);
-  const known = only(options, ["threads", "preloadWeights", "urls"], "a segmenter's options");
-  const { threads = byDefault, preloadWeights = false } = known;
-  const urls = only(known.urls, ["worker", "wasm", "threadsWasm", "weights"], "`urls`");
+  const byDefault = Math.min(
+    globalThis.navigator?.hardwareConcurrency || 1,
+    MOST_THREADS_BY_DEFAULT,
+  );
+  const known = only(
+    options,
+    ["threads", "preloadWeights", "preloadTools", "urls"],
+    "a segmenter's options",
+  );
+  const { threads = byDefault, preloadWeights = false, preloadTools = false } = known;
+  const urls = only(
+    known.urls,
+    ["worker", "wasm", "threadsWasm", "leanWasm", "leanThreadsWasm", "weights"],
+    "`urls`",
+  );
   if (!Number.isInteger(threads) || threads < 1 || threads > MOST_THREADS) {
     const wanted = `a whole number from 1 to ${MOST_THREADS}`;
     throw new CmmhError("bad-option", `\`threads\` must be ${wanted}, not ${String(threads)}`);
   }
-  if (typeof preloadWeights !== "boolean") {
-    throw new CmmhError("bad-option", "`preloadWeights` must be true or false");
+  for (const [name, value] of Object.entries({ preloadWeights, preloadTools })) {
+    if (typeof value === "boolean") continue;
+    throw new CmmhError("bad-option", `\`${name}\` must be true or false`);
   }
   const files = new Files(urls, preloadWeights);
-  return new Segmenter(new Channel(files, await Engine.start(files, threads)));
+  const engine = await Engine.start(files, threads, preloadTools);
+  return new Segmenter(new Channel(files, engine, preloadTools));
 }

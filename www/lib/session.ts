@@ -1,5 +1,6 @@
 import { controlOf, object, splitOptions } from "./arguments.js";
 import type { Channel, Handle } from "./channel.js";
+import type { CmmhError } from "./errors.js";
 import type { WasmSession } from "./generated/threads/cmmh.js";
 import type { PictureFacts } from "./generated/types.js";
 import type { Control, Options, SegmentOptions } from "./options.js";
@@ -41,6 +42,9 @@ export class Session {
   readonly channel: Channel;
   /** @internal */
   readonly handle: Handle<WasmSession>;
+
+  /** @internal The options of the latest call that took any, which a selection follows. */
+  lastOptions: Options = {};
 
   /** @internal */
   constructor(channel: Channel, handle: Handle<WasmSession>, facts: PictureFacts) {
@@ -129,6 +133,16 @@ export class Session {
     this.channel.release(this.handle);
   }
 
+  /** @internal Notes the options of a call, unless they turn out to be bad. */
+  async ran<T>(options: Options, call: Promise<T>): Promise<T> {
+    const before = this.lastOptions;
+    this.lastOptions = options;
+    return call.catch((thrown: CmmhError) => {
+      if (thrown.code === "bad-option" && this.lastOptions === options) this.lastOptions = before;
+      throw thrown;
+    });
+  }
+
   async #stage<Name extends keyof Stages>(
     name: Name,
     options: SegmentOptions | undefined,
@@ -136,6 +150,6 @@ export class Session {
   ): Promise<Stages[Name]["result"]> {
     const [settings, control] = splitOptions(options);
     const result = this.channel.call("stage", [this.handle, name, settings, args], control);
-    return result as Promise<Stages[Name]["result"]>;
+    return this.ran(settings, result) as Promise<Stages[Name]["result"]>;
   }
 }

@@ -4,6 +4,11 @@ import { CmmhError, explain, unlessAborted } from "./errors.js";
 import { MAX_PICTURE_PIXELS } from "./generated/declarations.js";
 import type { Size } from "./results.js";
 
+/** RGBA, row by row. An `ImageData` is one. */
+export interface Pixels extends Size {
+  data: ImageData["data"] | Uint8Array;
+}
+
 /** A picture: a file, its URL or its bytes; pixels; or an element that shows it. */
 export type Source =
   | Blob
@@ -11,7 +16,7 @@ export type Source =
   | URL
   | ArrayBuffer
   | ArrayBufferView
-  | ImageData
+  | Pixels
   | ImageBitmap
   | HTMLImageElement
   | HTMLCanvasElement
@@ -56,6 +61,11 @@ async function bitmapOf(image: HTMLImageElement): Promise<ImageBitmap> {
 /** Copies before its first `await`, so the caller may draw the next frame straight away. */
 async function snapshotOf(source: Source, signal?: AbortSignal): Promise<Snapshot> {
   if (ArrayBuffer.isView(source)) return new Blob([copyOf(source)]);
+  if (ArrayBuffer.isView((source as Partial<Pixels>)?.data)) {
+    const { width, height, data } = source as Pixels;
+    checkSize(width, height);
+    return { width, height, rgba: copyOf(data) };
+  }
   switch (kindOf(source)) {
     case "Blob":
     case "File":
@@ -64,11 +74,6 @@ async function snapshotOf(source: Source, signal?: AbortSignal): Promise<Snapsho
     case "String":
     case "URL":
       return download((source as URL).toString(), (response) => response.blob(), signal);
-    case "ImageData": {
-      const { width, height, data } = source as ImageData;
-      checkSize(width, height);
-      return { width, height, rgba: copyOf(data) };
-    }
     case "HTMLImageElement":
       return bitmapOf(source as HTMLImageElement);
     case "ImageBitmap":

@@ -42,9 +42,12 @@ export class Tuning {
   readonly #handle: Handle<WasmTuner>;
   #history: readonly Generation[] = [];
   #finished = false;
+  /** The settings from which replaced workers would set the search up again. */
+  readonly #settings: Pick<TuningSettings, "generations">;
 
   /** @internal */
-  constructor(channel: Channel, handle: Handle<WasmTuner>, facts: TunerFacts) {
+  constructor(channel: Channel, handle: Handle<WasmTuner>, facts: TunerFacts, settings: object) {
+    this.#settings = settings;
     this.#channel = channel;
     this.#handle = handle;
     ({ varied: this.varied, heldBack: this.heldBack } = facts);
@@ -93,6 +96,13 @@ export class Tuning {
     return this.best!;
   }
 
+  /** Changes how many generations there are to be. With more, `run` takes a finished search further. */
+  async setGenerations(generations: number): Promise<void> {
+    const isFinished = await this.#channel.call("setGenerations", [this.#handle, generations]);
+    this.#settings.generations = generations;
+    this.#finished = isFinished && (this.#finished || this.#history.length > generations);
+  }
+
   /** Frees it now, rather than when this object is collected. The history stays. */
   close(): void {
     this.#channel.release(this.#handle);
@@ -118,7 +128,7 @@ export async function createTuning(
   const handles = list(examples, "the examples").map((one) => handleOf(one, "example", channel));
   const args = [splitOptions(start)[0], holdBack, settings, ...handles] as const;
   const handle = await channel.hold("openTuner", () => [...args]);
-  return new Tuning(channel, handle, await channel.call("tunerFacts", [handle]));
+  return new Tuning(channel, handle, await channel.call("tunerFacts", [handle]), settings);
 }
 
 /** The options that a search from `start` varies unless it is told otherwise. */

@@ -12,7 +12,38 @@ function attributeFor(option: string): string {
 
 /** @internal One attribute for each option: `minSize` is `min-size`. */
 export function optionAttributes(): string[] {
-  return ["preset", ...optionSpecs.map(({ name }) => attributeFor(name))];
+  return optionSpecs.map(({ name }) => attributeFor(name));
+}
+
+const TEXTS = ["src", "alt", "loading", "tool", "views", "view", "preset"];
+const NUMBERS = ["width", "height", "layer"];
+
+/** @internal */
+export const ATTRIBUTES = /* @__PURE__ */ [...TEXTS, ...NUMBERS];
+
+/**
+ * @internal Gives an element's class a property for each attribute, and returns their names. An
+ * option whose name every element has already, as `focus`, gets none.
+ */
+export function reflectAttributes(prototype: object): string[] {
+  const names = [...ATTRIBUTES, ...optionSpecs.map(({ name }) => name)];
+  const free = names.filter((name) => !(name in prototype));
+  for (const name of free) {
+    const attribute = attributeFor(name);
+    Object.defineProperty(prototype, name, {
+      configurable: true,
+      get(this: Element) {
+        if (TEXTS.includes(name)) return this.getAttribute(attribute) ?? "";
+        if (NUMBERS.includes(name)) return Number(this.getAttribute(attribute));
+        return (optionsOf(this) as Record<string, unknown>)[name];
+      },
+      set(this: Element, value: string | number | boolean | undefined | null) {
+        if ((value ?? "") === "") this.removeAttribute(attribute);
+        else this.setAttribute(attribute, String(value));
+      },
+    });
+  }
+  return free;
 }
 
 /** @internal Text that does not fit its option stays text, so that the error can quote it. */

@@ -1,19 +1,28 @@
-import type { Point, SelectionMode, Shape } from "../editing-types.js";
+import type { CutoutOptions, Point, SelectionMode, Shape } from "../editing-types.js";
 import { CmmhError, explain } from "../errors.js";
 import type { SelectionFormat } from "../generated/declarations.js";
-import type { Options } from "../options.js";
+import type { Options, Settings } from "../options.js";
 import type { Segment, Segmentation } from "../results.js";
 import type { Session } from "../session.js";
 import type { Source } from "../source.js";
-import { optionAttributes, optionsOf, takesObjects, viewsOf } from "./attributes.js";
+import { isVideo, type Frame, VideoSession, type VideoSource } from "../video.js";
+import {
+  ATTRIBUTES,
+  optionAttributes,
+  optionsOf,
+  reflectAttributes,
+  takesObjects,
+  viewsOf,
+} from "./attributes.js";
 import { buildParts, element, show, showPart } from "./parts.js";
+import { Photograph } from "./photograph.js";
 import { Picker } from "./picker.js";
 import { joinPool, leavePool } from "./pool.js";
-import { type Painter, paintVeil, sampled, type Scene, VIEWS } from "./views.js";
+import { type Painter, paintVeil, sampled, type Scene, type View, VIEWS } from "./views.js";
 
 /** The events of `<cmmh-viewer>`. All but `error` bubble. */
 export interface ViewerEvents {
-  /** The picture has been segmented, for the first time or under new options. */
+  /** The picture has been segmented, for the first time or under new options; or a video's frame has. */
   result: CustomEvent<Segmentation>;
   /** The user has selected a segment of the result, or cleared the selection. */
   selection: CustomEvent<Segment | null>;
@@ -28,22 +37,52 @@ declare global {
   }
 }
 
+type Listening<Options> = (<Type extends keyof ViewerEvents>(
+  type: Type,
+  listener: (this: CmmhViewer, event: ViewerEvents[Type]) => unknown,
+  options?: boolean | Options,
+) => void) &
+  HTMLElement["addEventListener"];
+
+/** The properties that stand for attributes, and the typed events. */
+interface ViewerElement extends HTMLElement, Partial<Omit<Settings, keyof HTMLElement>> {
+  src: string;
+  alt: string;
+  /** Of the picture, in CSS pixels: 0 if it is not given. The buttons lie below it. */
+  width: number;
+  height: number;
+  loading: "" | "eager" | "lazy";
+  tool: "" | "object" | "segment";
+  views: string;
+  view: "" | keyof typeof VIEWS;
+  layer: number;
+  preset: "" | NonNullable<Options["preset"]>;
+  addEventListener: Listening<AddEventListenerOptions>;
+  removeEventListener: Listening<EventListenerOptions>;
+}
+
 // A server has no HTMLElement, and must still be able to import this file.
-const Base = (globalThis.HTMLElement ?? Object) as typeof HTMLElement;
+const Base = (globalThis.HTMLElement ?? Object) as unknown as new () => ViewerElement;
 
 /** `<cmmh-viewer src="photo.jpg">`: a picture's result, hypotheses and cost maps. */
 export class CmmhViewer extends Base {
   static get observedAttributes(): string[] {
-    return ["src", "alt", "loading", "tool", "views", "view", "layer", ...optionAttributes()];
+    return [...ATTRIBUTES, ...optionAttributes()];
   }
 
+  static readonly #properties = [...reflectAttributes(this.prototype), "source", "options"];
+
   readonly #parts = buildParts(this);
+  readonly #photograph = new Photograph(this, this.#parts);
+  readonly #children = new MutationObserver(() => this.#followSource());
   readonly #watcher = new IntersectionObserver(
     (entries) => entries.some((entry) => entry.isIntersecting) && this.#start(),
     { rootMargin: "200px" },
   );
   #started = false;
-  #source?: Source;
+  #source?: Source | VideoSource;
+  /** The source that is shown: that one, or else the attribute, or else the image inside. */
+  #followed?: Source | VideoSource;
   #options: Options = {};
   #updating?: AbortController;
   // Each of these is made from the one before, and `#update` fills in those that are missing.
@@ -61,21 +100,19 @@ export class CmmhViewer extends Base {
     stage.addEventListener("keydown", (event) => this.#selectByKey(event));
   }
 
-  /** The attribute `src`. */
-  get src(): string {
-    return this.getAttribute("src") ?? "";
-  }
-  set src(url: string) {
-    this.setAttribute("src", url);
-  }
-
-  /** Any picture that `segment` takes. It stands until `src` next changes. */
-  get source(): Source | undefined {
+  /**
+   * Any picture that `segment` takes, or a video element or a stream, whose frames the viewer then
+   * follows. It stands until `src` next changes.
+   */
+  get source(): Source | VideoSource | undefined {
     return this.#source;
   }
-  set source(source: Source | undefined) {
-    this.#source = source;
+  set source(source: Source | VideoSource | undefined) {
+    // The same canvas may have new pixels.
+    [this.#source, this.#followed] = [source, undefined];
+    this.#photograph.show(undefined);
     this.#close();
+    this.#followSource();
     this.#schedule();
   }
 
@@ -119,20 +156,22 @@ export class CmmhViewer extends Base {
   }
 
   /** With `tool="object"`: the object as a `mask` or a `cutout` PNG, at full size or cropped. */
-  async exportObject(format: SelectionFormat, options?: { crop?: boolean }): Promise<File> {
+  async exportObject(format: SelectionFormat, options?: CutoutOptions): Promise<File> {
     return this.#readyPicker().export(format, options);
   }
 
   /** @internal */
   connectedCallback(): void {
     // A property that was set before this class was defined hides the class's own.
-    for (const name of ["src", "source", "options"] as const) {
+    for (const name of CmmhViewer.#properties) {
       if (!Object.hasOwn(this, name)) continue;
-      const value = this[name];
+      const value: unknown = Reflect.get(this, name);
       Reflect.deleteProperty(this, name);
       Reflect.set(this, name, value);
     }
-    this.#describe();
+    this.#children.observe(this, { childList: true, subtree: true, attributeFilter: ["src"] });
+    this.#followSource();
+    this.#arrange();
     if (this.getAttribute("loading") === "eager") this.#start();
     else this.#watcher.observe(this);
   }
@@ -140,6 +179,7 @@ export class CmmhViewer extends Base {
   /** @internal */
   disconnectedCallback(): void {
     this.#watcher.disconnect();
+    this.#children.disconnect();
     this.#started = false;
     this.#updating?.abort();
     this.#close();
@@ -152,6 +192,9 @@ export class CmmhViewer extends Base {
     switch (name) {
       case "alt":
         return this.#describe();
+      case "width":
+      case "height":
+        return this.#photograph.resize();
       case "layer":
         return this.#paint();
       case "loading":
@@ -164,16 +207,44 @@ export class CmmhViewer extends Base {
         this.#closePicker();
         this.#select(null);
         this.#describe();
+        this.#arrange();
         this.#painter = undefined;
         return this.#schedule();
       case "view":
       case "views":
+        this.#arrange();
         this.#painter = undefined;
         return this.#schedule();
       default:
         this.#scene = this.#painter = undefined;
         this.#schedule();
     }
+  }
+
+  #followSource(): void {
+    const source = this.#source ?? (this.src || this.#photograph.inner?.src || undefined);
+    this.#describe();
+    if (source !== this.#followed) {
+      this.#followed = source;
+      this.#close();
+      this.#schedule();
+    }
+    this.#photograph.show(source);
+  }
+
+  /** Shows the controls that the attributes ask for, before there is a result, so that nothing moves. */
+  #arrange(): void {
+    let views;
+    try {
+      views = viewsOf(this);
+    } catch {
+      // The next update reports it.
+      return;
+    }
+    const { tools, layer, legend } = this.#parts;
+    const { hasLayers, hasLegend }: View = VIEWS[views.current];
+    [tools.hidden, layer.hidden, legend.hidden] = [!takesObjects(this), !hasLayers, !hasLegend];
+    this.#offer(views.offered, views.current);
   }
 
   #start(): void {
@@ -195,7 +266,6 @@ export class CmmhViewer extends Base {
     const hadObject = this.object;
     this.#picker?.close();
     this.#picker = undefined;
-    this.#parts.tools.hidden = true;
     if (hadObject) this.#emit("object", null);
   }
 
@@ -203,7 +273,7 @@ export class CmmhViewer extends Base {
     this.#closePicker();
     this.#opened?.session.close();
     this.#opened = this.#scene = this.#painter = undefined;
-    this.#parts.canvas.width = 0;
+    this.#parts.status.textContent = "";
     this.#select(null);
   }
 
@@ -217,6 +287,26 @@ export class CmmhViewer extends Base {
       await this.#update(signal).catch((thrown) => signal.aborted || this.#fail(thrown));
       if (!signal.aborted) this.#parts.progress.hidden = true;
     });
+  }
+
+  /** Paints one frame after another. The object tool works on one frame, so with it that stays. */
+  async #play(session: VideoSession, view: View, signal: AbortSignal): Promise<void> {
+    const options = this.#allOptions();
+    for (let result; !this.#picker && (result = await session.next({ ...options, signal }));) {
+      const { picture } = result;
+      const segments = await session.segments({ ...options, signal });
+      const scene = { session, options, picture, result, segments, shown: result };
+      const painter = await view.load({ ...scene, options: { ...options, signal } });
+      signal.throwIfAborted();
+      const track = (this.#scene?.result as Partial<Frame>).tracks?.[this.#selected?.label ?? 0];
+      [this.#opened, this.#scene, this.#painter] = [{ session, picture }, scene, painter];
+      this.#photograph.settle(session);
+      // The selection follows its segment.
+      const selected = segments[result.tracks.indexOf(track ?? 0) - 1] ?? null;
+      this.#select(selected, Boolean(selected));
+      this.#paint();
+      this.#emit("result", result);
+    }
   }
 
   #fail(thrown: unknown): void {
@@ -236,14 +326,11 @@ export class CmmhViewer extends Base {
     });
     if (signal.aborted) picker.close();
     signal.throwIfAborted();
-    this.#parts.tools.hidden = false;
     return picker;
   }
 
   async #update(signal: AbortSignal): Promise<void> {
-    const { offered, current } = viewsOf(this);
-    this.#offer(offered, current);
-    const source = this.#source ?? this.src;
+    const [{ current }, source] = [viewsOf(this), this.#followed];
     if (!source) return;
 
     const fresh = !this.#scene;
@@ -266,15 +353,21 @@ export class CmmhViewer extends Base {
       // A change of view cancels the painting, but the result still stands.
       if (fresh && this.#scene === scene) this.#emit("result", scene.result);
     }
+    this.#parts.progress.hidden = true;
+    if (scene.session instanceof VideoSession)
+      await this.#play(scene.session, VIEWS[current], signal);
   }
 
-  async #open(source: Source, signal: AbortSignal) {
-    const session = await (await joinPool(this)).open(source, { signal });
+  async #open(source: Source | VideoSource, signal: AbortSignal) {
+    const pool = await joinPool(this, takesObjects(this));
+    const session = await (isVideo(source)
+      ? pool.openVideo(source, { signal })
+      : pool.open(source, { signal }));
     try {
       // Outlines are one pixel wide, and would fade on a picture much larger than it is shown.
       const maxSide = Math.max(1024, Math.ceil(this.clientWidth * devicePixelRatio));
       const picture = await session.pixels({ maxSide, signal });
-      this.#parts.stage.style.aspectRatio = `${session.width} / ${session.height}`;
+      this.#photograph.settle(session);
       show(this.#parts.canvas, picture);
       return { session, picture };
     } catch (thrown) {
@@ -312,20 +405,19 @@ export class CmmhViewer extends Base {
 
   #paint(): void {
     if (!this.#painter || !this.#scene) return;
-    const { canvas, layer, slider, caption, legend, low, high } = this.#parts;
+    const { canvas, slider, caption, low, high, status } = this.#parts;
     const { layers = 1, range } = this.#painter;
     // The slider clamps and rounds the attribute, and takes its middle if there is none.
     slider.max = String(layers - 1);
     slider.value = this.getAttribute("layer") ?? "";
     caption.textContent = `Hypothesis ${slider.valueAsNumber + 1} of ${layers}`;
-    layer.hidden = layers < 2;
-    legend.hidden = !range;
+    status.textContent = this.#summary();
     if (range) [low.textContent, high.textContent] = range.map((end) => String(+end.toFixed(2)));
     showPart(canvas, this.#painter.paint(slider.valueAsNumber), this.#scene, this.#painter.covers);
   }
 
   #describe(): void {
-    const name = this.getAttribute("alt") ?? "A segmented picture";
+    const name = this.getAttribute("alt") ?? (this.#photograph.inner?.alt || "A segmented picture");
     this.#parts.stage.setAttribute("aria-label", name);
     const advice =
       this.getAttribute("tool") === "object"
@@ -339,7 +431,8 @@ export class CmmhViewer extends Base {
       return this.object ? `${this.object.area.toLocaleString("en")} pixels` : "Pick an object";
     }
     const count = this.#scene?.result.count ?? 0;
-    if (!this.#selected) return count === 1 ? "1 segment" : `${count} segments`;
+    const shown = this.#painter?.counts?.[this.#parts.slider.valueAsNumber] ?? count;
+    if (!this.#selected) return shown === 1 ? "1 segment" : `${shown} segments`;
     const { label, area } = this.#selected;
     return `Segment ${label} of ${count}, ${area.toLocaleString("en")} pixels`;
   }
@@ -361,21 +454,21 @@ export class CmmhViewer extends Base {
     const chosen = {
       ArrowRight: segments[label % segments.length],
       ArrowLeft: segments.at(Math.max(label, 1) - 2),
-      Escape: null,
+      Escape: this.#selected ? null : undefined,
     }[event.key];
     if (chosen === undefined) return;
     event.preventDefault();
     this.#select(chosen);
   }
 
-  #select(segment: Segment | null): void {
+  #select(segment: Segment | null, isSameTrack = false): void {
     if (segment === this.#selected) return;
     this.#selected = segment;
     const { veil, status } = this.#parts;
     veil.hidden = !segment;
     if (segment && this.#scene) show(veil, paintVeil(this.#scene.shown, segment.label));
     status.textContent = this.#scene ? this.#summary() : "";
-    this.#emit("selection", segment);
+    if (!isSameTrack) this.#emit("selection", segment);
   }
 
   #emit<Type extends keyof ViewerEvents>(type: Type, detail: ViewerEvents[Type]["detail"]): void {

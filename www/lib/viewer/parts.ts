@@ -6,7 +6,10 @@ import type { Box, Size } from "../results.js";
 
 const STYLES = /* css */ `
   :host {
-    display: block;
+    display: inline-flex;
+    flex-direction: column;
+    max-width: 100%;
+    vertical-align: top;
     color: var(--cmmh-text, inherit);
     background: var(--cmmh-background, transparent);
     font: var(--cmmh-font, 0.875rem / 1.4 system-ui, sans-serif);
@@ -14,15 +17,26 @@ const STYLES = /* css */ `
   :host([hidden]), [hidden] { display: none !important; }
   :focus-visible { outline: 2px solid var(--cmmh-accent, #2563eb); outline-offset: 2px; }
 
+  /* One empty box asks for the picture's width but can shrink, and the other for its height. */
+  .frame { position: relative; flex: 1 1 auto; min-height: 0; }
+  .frame::before { content: ""; display: grid; grid-template-columns: minmax(0, var(--width)); }
+  .frame::after { content: ""; display: block; padding-top: calc(100% / var(--box-ratio)); }
+  .frame::before, .frame::after { pointer-events: none; }
+  .room { position: absolute; inset: 0; display: grid; place-content: center; container-type: size; }
+  /* The picture alone decides the width. */
+  .controls { position: relative; flex: none; contain: inline-size; }
+
   [part="stage"] {
     position: relative;
-    aspect-ratio: 3 / 2;
+    width: min(100cqw, 100cqh * var(--ratio));
+    aspect-ratio: var(--ratio);
     overflow: hidden;
     border-radius: var(--cmmh-radius, 8px);
     background: #8882;
     cursor: crosshair;
   }
-  canvas { position: absolute; inset: 0; width: 100%; height: 100%; }
+  canvas, img { position: absolute; inset: 0; width: 100%; height: 100%; }
+  ::slotted(*) { position: absolute !important; inset: 0; width: 100% !important; height: 100% !important; margin: 0 !important; }
   progress { position: absolute; inset: auto 0 0; width: 100%; height: 6px; }
   progress, input { accent-color: var(--cmmh-accent, #2563eb); }
 
@@ -49,8 +63,10 @@ const STYLES = /* css */ `
   label { flex: 1 1 18em; }
   label span { min-width: 9.5em; }
   input { flex: 1; min-width: 0; }
+  [part="legend"] span { min-width: 2.2em; }
+  [part="legend"] span:first-child { text-align: end; }
   i { width: 8em; height: 0.8em; border-radius: 2px; }
-  [part="status"] { margin: 0.5em 0 0; overflow-wrap: anywhere; }
+  [part="status"] { min-height: 1lh; margin: 0.5em 0 0; overflow-wrap: anywhere; }
 `;
 
 let sheet: CSSStyleSheet | undefined;
@@ -70,19 +86,25 @@ export function element<Tag extends keyof HTMLElementTagNameMap>(
 /** @internal Fills a viewer's shadow root, and returns the parts that change. */
 export function buildParts(host: HTMLElement) {
   const [canvas, veil] = [element("canvas"), element("canvas", { hidden: "" })];
+  const [slot, photo] = [element("slot", { hidden: "" }), element("img", { alt: "", hidden: "" })];
   const marks = element("canvas", { width: "0" });
   const progress = element("progress", { "aria-label": "Segmenting", hidden: "" });
   const stage = element(
     "div",
     { part: "stage", role: "img", tabindex: "0" },
+    slot,
+    photo,
     canvas,
     veil,
     marks,
     progress,
   );
+  const frame = element("div", { class: "frame" }, element("div", { class: "room" }, stage));
   const button = (text: string) => element("button", { type: "button" }, text);
   const [add, subtract] = [button("Add"), button("Subtract")];
   const [undo, clear] = [button("Undo"), button("Clear")];
+  add.setAttribute("aria-pressed", "true");
+  undo.disabled = clear.disabled = true;
   const tools = element("div", {
     part: "tools",
     role: "group",
@@ -103,8 +125,10 @@ export function buildParts(host: HTMLElement) {
   if (!sheet) (sheet = new CSSStyleSheet()).replaceSync(STYLES);
   const root = host.attachShadow({ mode: "open" });
   root.adoptedStyleSheets = [sheet];
-  root.append(stage, tools, views, element("div", { part: "scales" }, layer, legend), status);
+  const scales = element("div", { part: "scales" }, layer, legend);
+  root.append(frame, element("div", { class: "controls" }, tools, views, scales, status));
   return {
+    ...{ frame, slot, photo },
     stage,
     canvas,
     veil,

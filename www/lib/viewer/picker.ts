@@ -1,7 +1,7 @@
 // What `tool="object"` adds to a viewer: taking an object by clicks.
 
 import { createWorkspace, Workspace } from "../editing.js";
-import type { Point, SelectionMode, Shape, WorkPicture } from "../editing-types.js";
+import type { CutoutOptions, Point, SelectionMode, Shape, WorkPicture } from "../editing-types.js";
 import type { SelectionFormat } from "../generated/declarations.js";
 import type { Options } from "../options.js";
 import type { Segmenter } from "../segmenter.js";
@@ -109,13 +109,14 @@ export class Picker {
     return this.work.clear(this.id);
   }
 
-  export(format: SelectionFormat, options?: { crop?: boolean }): Promise<File> {
+  export(format: SelectionFormat, options?: CutoutOptions): Promise<File> {
     return this.work.exportSelection(this.id, format, { ...options, session: this.session });
   }
 
   close(): void {
     this.#listening.abort();
     this.work.close();
+    this.parts.undo.disabled = this.parts.clear.disabled = true;
     this.parts.marks.width = 0;
   }
 

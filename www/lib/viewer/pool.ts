@@ -16,10 +16,10 @@ export function configureViewers(options: SegmenterOptions): void {
 }
 
 /** @internal */
-export function joinPool(user: object): Promise<Segmenter> {
+export function joinPool(user: object, preloadTools = false): Promise<Segmenter> {
   users.add(user);
   clearTimeout(lingering);
-  return (shared ??= createSegmenter(settings).catch((thrown) => {
+  return (shared ??= createSegmenter({ preloadTools, ...settings }).catch((thrown) => {
     shared = undefined;
     throw thrown;
   }));

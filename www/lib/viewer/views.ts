@@ -24,25 +24,33 @@ export interface Painter {
   covers?: Box;
   /** The number of hypotheses, if the view shows one of them. */
   layers?: number;
+  /** The number of segments in each of them. */
+  counts?: number[];
   /** The ends of its colour scale, if it has one. */
   range?: paint.Range;
 }
 
-interface View {
+export interface View {
   title: string;
+  /** Whether it has a slider over the hypotheses, and a legend. Their room is kept from the start. */
+  hasLayers?: boolean;
+  hasLegend?: boolean;
   load(scene: Scene): Painter | Promise<Painter>;
 }
 
 function costView(title: string, name?: CostTerm["name"]): View {
   return {
     title,
+    hasLayers: true,
+    hasLegend: true,
     async load({ session, options }) {
       const [volume, costs] = await Promise.all([session.volume(options), session.costs(options)]);
       const values = costs.terms.find((term) => term.name === name)?.penalty ?? costs.combined;
       const range = paint.rangeOf(values);
-      const layers = values.length;
+      const [layers, counts] = [values.length, volume.layers.map(({ count }) => count)];
       return {
         layers,
+        counts,
         range,
         covers: volume.covers,
         paint: (layer) => paint.paintScale(volume, values[layer], range),
@@ -70,6 +78,7 @@ export const VIEWS = {
   picture: { title: "Picture", load: ({ picture }) => ({ paint: () => picture }) },
   contours: {
     title: "Contours",
+    hasLegend: true,
     async load({ session, options }) {
       const contours = await session.contours(options);
       const range = [0, 1] as const;
@@ -82,10 +91,12 @@ export const VIEWS = {
   },
   hypotheses: {
     title: "Hypotheses",
+    hasLayers: true,
     async load({ session, options }) {
       const volume = await session.volume(options);
       return {
         layers: volume.layers.length,
+        counts: volume.layers.map(({ count }) => count),
         covers: volume.covers,
         paint(layer) {
           const regions = paint.regionsOf(volume, volume.layers[layer]);
@@ -99,6 +110,7 @@ export const VIEWS = {
   combined: /* @__PURE__ */ costView("Combined cost"),
   winner: {
     title: "Winner",
+    hasLegend: true,
     async load({ session, options }) {
       const [volume, fusion] = await Promise.all([
         session.volume(options),

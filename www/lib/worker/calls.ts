@@ -6,11 +6,9 @@ import * as metrics from "./metrics.js";
 import * as session from "./session.js";
 import * as tuning from "./tuning.js";
 
-export const calls = {
-  ...editing,
-  ...session,
-  ...metrics,
-  ...tuning,
-};
+/** Those that a lean build cannot run. */
+export const toolCalls = { ...editing, ...metrics, ...tuning };
+
+export const calls = { ...session, ...toolCalls };
 
 export type Calls = typeof calls;

@@ -1,12 +1,23 @@
-// The calls behind `Workspace`.
+// The calls behind `Workspace` and `exportResult`.
 
 import type { SavedWork } from "../editing-types.js";
+import type { Placed } from "../editing-import.js";
 import { explain } from "../errors.js";
 import type { WasmSession, WasmWorkspace } from "../generated/threads/cmmh.js";
-import type { Edit, Format, Gesture, Manifest, Mode } from "../generated/types.js";
+import type {
+  Click,
+  CutoutOptions,
+  Edit,
+  Format,
+  Gesture,
+  Layout,
+  Manifest,
+  Mode,
+} from "../generated/types.js";
 import type { Options } from "../options.js";
+import type { Box } from "../results.js";
 import type { Snapshot } from "../source.js";
-import { readFile } from "./picture.js";
+import { pictureOf, readFile } from "./picture.js";
 import { compute, using, wasm } from "./runtime.js";
 
 /** The magic string, length and checksum at the start of a file of saved work. */
@@ -66,6 +77,10 @@ export async function select(
   return edited(work, undefined);
 }
 
+export async function selectMask(work: WasmWorkspace, picture: number, mask: Snapshot, mode: Mode) {
+  return edited(work, work.selectMask(picture, await pictureOf(mask), mode));
+}
+
 export function preview(
   work: WasmWorkspace,
   session: WasmSession,
@@ -87,6 +102,15 @@ export async function removeClick(
 ) {
   await compute(() => work.removeClick(session, options, picture, index));
   return edited(work, undefined);
+}
+
+export function objectCosts(
+  work: WasmWorkspace,
+  session: WasmSession,
+  options: Options,
+  clicks: Click[],
+) {
+  return compute(() => work.objectCosts(session, options, clicks));
 }
 
 export function prepareWork(work: WasmWorkspace, session: WasmSession, options: Options) {
@@ -126,21 +150,66 @@ export async function exportSelection(
   work: WasmWorkspace,
   picture: number,
   format: Format,
-  crop: boolean,
+  options: CutoutOptions,
   session: WasmSession | undefined,
   file: Blob | undefined,
 ) {
-  if (session) return work.exportSelection(picture, format, crop, session);
-  return work.exportMask(picture, format, crop, await readFile(file!));
+  if (session) return work.exportSelection(picture, format, options, session);
+  return work.exportMask(picture, format, options, await readFile(file!));
 }
 
-export function exportObjects(work: WasmWorkspace, picture: number, format: Format) {
-  return work.exportObjects(picture, format);
+export function viewCutout(
+  work: WasmWorkspace,
+  picture: number,
+  session: WasmSession,
+  options: CutoutOptions,
+  box: Box | undefined,
+  maxSide: number,
+) {
+  return work.viewCutout(picture, session, options, box, maxSide);
 }
 
-export function exportAll(work: WasmWorkspace, files: Files): Promise<Blob> {
+export function exportResult(session: WasmSession, options: Options, format: Format, name: string) {
+  return compute(() => session.exportResult(options, format, name));
+}
+
+export function exportObjects(
+  work: WasmWorkspace,
+  picture: number,
+  format: Format,
+  session: WasmSession | undefined,
+) {
+  return session
+    ? work.measureObjects(picture, format, session)
+    : work.exportObjects(picture, format);
+}
+
+export async function unpack(zip: Blob): Promise<Placed[]> {
+  return using(new wasm.WasmUnpacker(await readFile(zip)), (unpacker) => {
+    const placed = [];
+    for (let next; (next = unpacker.nextFile());) {
+      const { bytes, ...rest } = next;
+      placed.push({ ...rest, file: new Blob([bytes as Uint8Array<ArrayBuffer>]) });
+    }
+    return placed;
+  });
+}
+
+/** `pictures` has the path of each picture that came with the files, by its id. */
+export async function importFiles(
+  work: WasmWorkspace,
+  files: Placed[],
+  pictures: Map<number, string>,
+) {
+  const contents = await Promise.all(files.map(({ file }) => readFile(file)));
+  const paths = files.map(({ path }) => path);
+  const ids = Uint32Array.from(pictures.keys());
+  return edited(work, work.importFiles(paths, contents, ids, [...pictures.values()]));
+}
+
+export function exportAll(work: WasmWorkspace, files: Files, layout: Layout): Promise<Blob> {
   const chunks: BlobPart[] = [];
-  return using(new wasm.WasmArchive(work, chunks), async (archive) => {
+  return using(new wasm.WasmArchive(work, chunks, layout), async (archive) => {
     for (const id of work.order()) {
       archive.add(work, id, await readFile(files.get(id)!));
       // A browser can move a blob to disk, but not an array.

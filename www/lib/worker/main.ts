@@ -2,8 +2,18 @@
 
 import { messageOf } from "../errors.js";
 import type { HandleArgument, Reply, Request } from "../protocol.js";
-import { calls } from "./calls.js";
-import { abortCall, beginCall, findWeights, isOurs, join, reply, start, wasm } from "./runtime.js";
+import { calls, toolCalls } from "./calls.js";
+import {
+  abortCall,
+  beginCall,
+  findWeights,
+  isOurs,
+  join,
+  port,
+  reply,
+  start,
+  wasm,
+} from "./runtime.js";
 
 const held = new Map<number, { free(): void }>();
 
@@ -32,6 +42,7 @@ function panicMessage(): string | undefined {
 
 function describe(thrown: unknown): Reply {
   if (isOurs(thrown)) {
+    if ((thrown.code as string) === "needs-tools") return { type: "needs-tools" };
     return { type: "error", code: thrown.code, message: thrown.message, fatal: false };
   }
   const panic = panicMessage();
@@ -51,11 +62,12 @@ async function serve(request: Request): Promise<void> {
     case "weights":
       return findWeights(request.url, request.preload);
     case "start":
-      await start(request.module, request.threads);
+      await start(request.build, request.module, request.threads);
       return reply({ type: "done", value: undefined });
     case "join":
-      return join(request.module, request);
+      return join(request.build, request.module, request);
     case "call": {
+      if (request.name in toolCalls && !wasm.WasmWorkspace) return reply({ type: "needs-tools" });
       beginCall();
       const run = calls[request.name as keyof typeof calls] as (...args: unknown[]) => unknown;
       const value = await run(...request.args.map(resolve));
@@ -72,6 +84,6 @@ async function serve(request: Request): Promise<void> {
   }
 }
 
-self.onmessage = ({ data }: MessageEvent<Request>) => {
+port.onmessage = ({ data }: MessageEvent<Request>) => {
   serve(data).catch((thrown) => reply(describe(thrown)));
 };

@@ -2,14 +2,39 @@
 
 import { download } from "../download.js";
 import { CmmhError, unlessAborted } from "../errors.js";
+import * as leanPlain from "../generated/lean-plain/cmmh.js";
+import * as leanThreaded from "../generated/lean-threads/cmmh.js";
 import * as plain from "../generated/plain/cmmh.js";
 import * as threaded from "../generated/threads/cmmh.js";
 import type { Stage } from "../options.js";
-import type { PoolInvitation, Reply } from "../protocol.js";
+import { nodeModule } from "../platform.js";
+import type { Build, PoolInvitation, Reply } from "../protocol.js";
 
-/** The crate's bindings, once `start` has run. Both builds have the same, but for the pool. */
+const BINDINGS = {
+  plain,
+  threads: threaded,
+  "lean-plain": leanPlain,
+  "lean-threads": leanThreaded,
+};
+
+/** This worker's end of the line to the thread that started it. */
+export const port = nodeModule?.("worker_threads").parentPort ?? (self as unknown as MessagePort);
+
+// Node has no `ImageData`. This reaches the caller as a plain object.
+globalThis.ImageData ??= class {
+  readonly height: number;
+  constructor(
+    readonly data: Uint8ClampedArray,
+    readonly width: number,
+  ) {
+    this.height = data.length / 4 / width;
+  }
+} as unknown as typeof ImageData;
+
+/** The crate's bindings, once `start` has run. A lean build has only some of them. */
 export let wasm: typeof threaded = threaded;
 export let memory: WebAssembly.Memory;
+let hasPool = false;
 
 /** Without shared memory, work pauses this often to hear whether it has been cancelled. */
 const SLICE_MS = 50;
@@ -30,7 +55,7 @@ function newCall() {
 }
 
 export function reply(message: Reply, transfer: Transferable[] = []): void {
-  self.postMessage(message, { transfer });
+  port.postMessage(message, transfer);
 }
 
 export function findWeights(url: string, preload: boolean): void {
@@ -38,15 +63,16 @@ export function findWeights(url: string, preload: boolean): void {
   if (preload) preloaded = fetchWeights().catch(() => undefined);
 }
 
-export async function start(module: WebAssembly.Module, threads: number) {
-  if (threads === 1) wasm = plain as unknown as typeof threaded;
+export async function start(build: Build, module: WebAssembly.Module, threads: number) {
+  [wasm, hasPool] = [BINDINGS[build] as unknown as typeof threaded, threads > 1];
   ({ memory } = await wasm.default({ module_or_path: module }));
   wasm.setUp(announce);
   if (threads > 1) await wasm.initThreadPool(threads);
 }
 
 /** Makes this worker one of rayon's threads, for good. */
-export async function join(module: WebAssembly.Module, invitation: PoolInvitation) {
+export async function join(build: Build, module: WebAssembly.Module, invitation: PoolInvitation) {
+  wasm = BINDINGS[build] as unknown as typeof threaded;
   await wasm.default({ module_or_path: module, memory: invitation.memory });
   wasm.wbg_rayon_start_worker(invitation.receiver);
 }
@@ -89,7 +115,7 @@ export async function compute<T>(stages: () => T): Promise<T> {
  * messages in, and is called again.
  */
 async function inSlices<T>(stages: () => T): Promise<T> {
-  if (wasm === threaded) return stages();
+  if (hasPool) return stages();
   for (;;) {
     call.pauseAfter = performance.now() + SLICE_MS;
     try {

@@ -1,7 +1,6 @@
-// The calls behind `Segmenter`, `Session` and `exportResult`.
+// The calls behind `Segmenter` and `Session`.
 
 import type { WasmSession } from "../generated/threads/cmmh.js";
-import type { Format } from "../generated/types.js";
 import type { Options } from "../options.js";
 import type { Box } from "../results.js";
 import type { Snapshot } from "../source.js";
@@ -38,8 +37,9 @@ export async function segmentOnce(snapshot: Snapshot, options: Options) {
   return using(await open(snapshot), (session) => compute(() => session.labels(options)));
 }
 
-export function exportResult(session: WasmSession, options: Options, format: Format, name: string) {
-  return compute(() => session.exportResult(options, format, name));
+export async function nextFrame(session: WasmSession, snapshot: Snapshot, options: Options) {
+  session.replace(await pictureOf(snapshot));
+  return compute(() => session.frame(options));
 }
 
 export function optionsInUse(options: Options) {

@@ -66,6 +66,10 @@ export function tunerFacts(tuner: WasmTuner) {
   return tuner.facts();
 }
 
+export function setGenerations(tuner: WasmTuner, generations: number) {
+  return tuner.setGenerations(generations);
+}
+
 export function advanceTuner(tuner: WasmTuner, index: number) {
   return compute(() => tuner.advance(index, SLICE_MS));
 }
