@@ -5,12 +5,15 @@ import { useMemo } from "preact/hooks";
 
 import { Detail, Options } from "../options/Options";
 import { About } from "../pictures/About";
+import { LiveBar } from "../pictures/LiveBar";
 import { LookChoice, Painted } from "../pictures/Painted";
 import { PictureStage } from "../pictures/PictureStage";
 import { Strip } from "../pictures/Strip";
 import { Scores } from "../scores/Scores";
+import { Readout } from "../stage/layers";
 import { indexIn } from "../stage/view";
-import { options } from "../state/options";
+import { live } from "../state/live";
+import { options, settingsOf } from "../state/options";
 import { opened, pointer } from "../state/pictures";
 import { analyse, ofPicture, result } from "../state/results";
 import { layerIn, look, map, mapAmong } from "../state/route";
@@ -41,9 +44,14 @@ const maps = computed(() => {
   const now = analysis.value;
   if (!now) return undefined;
   const layer = layerIn(now.volume);
+  // One hypothesis is never costed or chosen, and without contours an edge cost says nothing.
+  if (now.volume.layers.length === 1) return [hypothesisMap(now, layer), resultMap(now)];
+  const hasContours = settingsOf(now.options).contours !== "none";
   return [
     hypothesisMap(now, layer),
-    ...now.costs.terms.map((term) => penaltyMap(term, layer)),
+    ...now.costs.terms
+      .filter(({ name }) => hasContours || name !== "edge")
+      .map((term) => penaltyMap(term, layer)),
     combinedMap(now, layer),
     winnerMap(now),
     resultMap(now),
@@ -67,16 +75,20 @@ function Hover() {
 }
 
 function Note() {
-  const [seen, atom] = [shown.value, hoveredAtom.value];
+  const seen = shown.value;
   if (!seen) return null;
   if (seen.value === "result")
     return <>{result.value && counted(result.value.regions.count, "segment")}</>;
-  if ("grouping" in seen) return <>{counted(seen.grouping.count, "segment")}</>;
-  if (atom === undefined) return null;
+  return "grouping" in seen ? <>{counted(seen.grouping.count, "segment")}</> : null;
+}
+
+/** The map's value under the pointer, or where a finger last tapped. */
+function Value() {
+  const [seen, atom, point] = [shown.value, hoveredAtom.value, pointer.value];
+  if (!seen || !("values" in seen) || atom === undefined || !point) return null;
   const value = seen.values[atom];
-  return (
-    <>{seen.value === "winner" ? `hypothesis ${value + 1} here` : `${value.toFixed(3)} here`}</>
-  );
+  const text = seen.value === "winner" ? `hypothesis ${value + 1}` : value.toFixed(3);
+  return <Readout at={point}>{text}</Readout>;
 }
 
 function Layers() {
@@ -107,13 +119,16 @@ function Scene() {
         : seen.label;
   return (
     <section class="scene" aria-label="Picture">
+      {live.value && <LiveBar />}
       <PictureStage
         title={title}
         note={<Note />}
         legend={seen && "legend" in seen ? seen.legend : undefined}
+        onPick={(point) => (pointer.value = point)}
       >
         <Layers />
         <Hover />
+        <Value />
       </PictureStage>
       <div class="dock">
         <MapPicker
@@ -167,10 +182,12 @@ export function InspectView() {
           <Detail />
         </section>
         <Options />
-        <section class="group">
-          <h2>Scores</h2>
-          <Scores />
-        </section>
+        {!live.value && (
+          <section class="group">
+            <h2>Scores</h2>
+            <Scores />
+          </section>
+        )}
       </div>
     </main>
   );

@@ -9,6 +9,9 @@ type NumberKind = Extract<OptionSpec["kind"], { type: "number" }>;
 /** λ matters from a millionth upwards, which even steps would never reach. */
 export const LAMBDA_SCALE = logScale(1e-6, 1, { zero: true });
 
+/** Only a program can supply its own contours. */
+const FOR_PROGRAMS = ["supplied"];
+
 function scaleOf(name: string, { min, max, integer, log }: NumberKind): Scale {
   if (name === "lambda") return LAMBDA_SCALE;
   if (log) return logScale(min, max, { integer });
@@ -32,9 +35,11 @@ export function OptionControl({ spec: { name, label, doc, kind }, value, onChang
       <label class="field" title={title}>
         {label}
         <select value={String(value)} onChange={(event) => onChange(event.currentTarget.value)}>
-          {kind.values.map((choice) => (
-            <option key={choice}>{choice}</option>
-          ))}
+          {kind.values
+            .filter((choice) => !FOR_PROGRAMS.includes(choice))
+            .map((choice) => (
+              <option key={choice}>{choice}</option>
+            ))}
         </select>
       </label>
     );

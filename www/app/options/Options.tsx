@@ -57,7 +57,7 @@ async function saveParameters() {
 }
 
 function Controls() {
-  const { preset = "default" } = options.value;
+  const { preset = "default", detail } = options.value;
   const settings = settingsOf(options.value);
   const shown = optionSpecs.filter(({ name }) => name !== "detail" && inUse.value?.has(name));
   return (
@@ -66,7 +66,12 @@ function Controls() {
         Preset
         <select
           value={preset}
-          onChange={(event) => chooseOptions({ preset: event.currentTarget.value as Preset })}
+          onChange={(event) =>
+            chooseOptions({
+              preset: event.currentTarget.value as Preset,
+              ...(detail !== undefined && { detail }),
+            })
+          }
         >
           {Object.keys(presets).map((name) => (
             <option key={name}>{name}</option>

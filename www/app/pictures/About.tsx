@@ -1,10 +1,11 @@
+import { live } from "../state/live";
 import { notify } from "../state/notices";
 import {
   current,
   type Entry,
   entries,
   neighbour,
-  opened,
+  openSession,
   show,
   wantedKey,
 } from "../state/pictures";
@@ -23,7 +24,17 @@ async function remove({ key, name }: Entry) {
 
 /** The open picture's name, size and credit. */
 export function About() {
-  const session = opened.value?.session;
+  const session = openSession.value;
+  if (live.value) {
+    return (
+      <section class="group">
+        <h2>{live.value.name}</h2>
+        <p class="hint">
+          Each frame is segmented on this device. Keep one to select and export in it.
+        </p>
+      </section>
+    );
+  }
   // A picture that does not open must still have its name, and its button to remove it.
   const entry = current.value ?? entries.value.find(({ key }) => key === wantedKey.value);
   const own = entries.value.filter(({ sample }) => !sample);

@@ -6,6 +6,7 @@ import { Stage, type StageProps } from "../stage/Stage";
 import { placeOf, type Point, useRestedView, useView, visibleBox } from "../stage/view";
 import { report } from "../state/notices";
 import { type Opened, opened, pointer } from "../state/pictures";
+import { mode, step } from "../state/route";
 import { stemOf } from "../ui/download";
 
 const NO_PICTURE = { width: 3, height: 2 };
@@ -38,7 +39,8 @@ function Photo({ of: { session, photo } }: { of: Opened }) {
 /** The name under which a figure of the open picture is saved. */
 export function figureName(title: string): string {
   const words = title.toLowerCase().match(/[a-z0-9]+/g) ?? [];
-  return [stemOf(opened.value?.name ?? "picture"), ...words].join("-");
+  const place = mode.value === "teach" ? [step.value ? `step-${step.value}` : "overview"] : [];
+  return [stemOf(opened.value?.name ?? "picture"), ...place, ...words].join("-");
 }
 
 function hasTransparency({ data }: ImageData): boolean {
@@ -56,11 +58,13 @@ export function PictureStage({
   ...props
 }: Omit<StageProps, "size" | "name" | "onPoint">) {
   const picture = opened.value;
-  const isTransparent = useMemo(() => picture && hasTransparency(picture.photo), [picture]);
-  useEffect(() => () => follow(undefined), [picture]);
+  const [session, { width, height }] = [picture?.session, picture?.session ?? NO_PICTURE];
+  const size = useMemo(() => ({ width, height }), [session, width, height]);
+  const isTransparent = useMemo(() => picture && hasTransparency(picture.photo), [session]);
+  useEffect(() => () => follow(undefined), [session]);
   return (
     <Stage
-      size={picture?.session ?? NO_PICTURE}
+      size={size}
       name={figureName(props.title)}
       isTransparent={isTransparent}
       onPoint={follow}

@@ -2,6 +2,7 @@ import "./pictures.css";
 
 import { useEffect, useRef, useState } from "preact/hooks";
 
+import { stopLive } from "../state/live";
 import { type Entry, entries, neighbour, show, wantedKey } from "../state/pictures";
 import { counted } from "../ui/format";
 import { useKeys } from "../ui/useKeys";
@@ -46,7 +47,7 @@ function Thumbnail({
       aria-label={objects > 0 ? `${title}, ${counted(objects, "object")}` : title}
       aria-current={isShown}
       tabIndex={isShown ? 0 : -1}
-      onClick={() => show(key)}
+      onClick={() => (stopLive(), show(key))}
     >
       {isDrawable ? (
         url && (

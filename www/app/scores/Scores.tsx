@@ -1,5 +1,4 @@
 import * as Plot from "@observablehq/plot";
-import { signal } from "@preact/signals";
 import { paintRegions, type Scores as Measured, stableColours } from "cmmh";
 import { Tags } from "lucide-preact";
 import { useMemo } from "preact/hooks";
@@ -8,6 +7,7 @@ import { figureName } from "../pictures/PictureStage";
 import { sampled } from "../stage/view";
 import { openLabels } from "../state/files";
 import { labelFiles } from "../state/labels";
+import { linked, oneOf } from "../state/linked";
 import { current } from "../state/pictures";
 import { layerIn } from "../state/route";
 import { transact } from "../state/storage";
@@ -48,7 +48,7 @@ const METRICS = [
 /** The longest side of the small map of the labels. */
 const LABELS_SIDE = 720;
 
-const plotted = signal<(typeof METRICS)[number]["value"]>("cov");
+const plotted = linked("metric", "cov", oneOf(METRICS.map(({ value }) => value)));
 
 function Row({ name, scores }: { name: string; scores?: Measured }) {
   return (
@@ -111,12 +111,11 @@ function Curve() {
         ]}
         inputs={[layers, fused, metric]}
         plot={() => ({
-          height: 140,
+          height: 156,
           marginTop: 8,
-          marginBottom: 22,
           marginRight: 8,
-          x: { label: null, ticks: 5, tickFormat: "d" },
-          y: { label: null, grid: true, ticks: 4, nice: true },
+          x: { label: "Hypothesis", ticks: 5, tickFormat: "d" },
+          y: { label, grid: true, ticks: 4, nice: true },
           marks: [
             Plot.line(points, { strokeWidth: 1 }),
             Plot.dot(points, { fill: "currentColor", r: 2 }),

@@ -33,7 +33,10 @@ export function DropTarget() {
   return isOver ? (
     <div class="drop-target">
       <strong>Drop to open</strong>
-      <p class="hint">Pictures, labels, parameters or saved work. Nothing leaves this machine.</p>
+      <p class="hint">
+        Pictures, a video, labels, annotations, parameters or saved work. Nothing leaves this
+        machine.
+      </p>
     </div>
   ) : null;
 }

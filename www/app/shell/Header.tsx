@@ -1,11 +1,13 @@
-import { Ellipsis, ImagePlus, Moon, Sun } from "lucide-preact";
+import { Ellipsis, ImagePlus, Moon, Sun, Webcam } from "lucide-preact";
 import { useState } from "preact/hooks";
 
 import icon from "../icon.svg";
 import { openFiles, saveWork, startAfresh } from "../state/files";
+import { startCamera } from "../state/live";
 import { attempt, notify } from "../state/notices";
-import { opened } from "../state/pictures";
-import { goTo, type Mode, mode, MODES } from "../state/route";
+import { wantedKey } from "../state/pictures";
+import { goTo, type Mode, mode, MODES, step } from "../state/route";
+import { goToStep } from "../state/steps";
 import { switchTheme, theme } from "../state/theme";
 import { link } from "../state/url";
 import { work } from "../state/workspace";
@@ -18,13 +20,13 @@ import { Help } from "./Help";
 const TABS: Record<Mode, [name: string, purpose: string]> = {
   work: ["Work", "Select, cut out and label objects"],
   inspect: ["Inspect", "See every hypothesis and its costs"],
-  teach: ["Teach", "The method in eight steps"],
+  teach: ["Teach", "The method, step by step"],
   tune: ["Tune", "Learn options from labelled pictures"],
 };
 
 async function copyLink() {
   await navigator.clipboard.writeText(link());
-  const isOwn = typeof opened.value?.key === "number";
+  const isOwn = typeof wantedKey.value === "number";
   notify(
     isOwn ? "Link copied. Your picture is not in it: others will see a sample." : "Link copied.",
   );
@@ -51,16 +53,24 @@ export function Header() {
             type="button"
             title={TABS[name][1]}
             aria-current={name === mode.value ? "page" : undefined}
-            onClick={() => goTo({ mode: name })}
+            onClick={() => (name === "teach" ? goToStep(step.value) : goTo({ mode: name }))}
           >
             {TABS[name][0]}
           </button>
         ))}
       </nav>
       <div class="row">
-        <FileButton id="open-pictures" icon={ImagePlus} look="primary" multiple onFiles={openFiles}>
+        <FileButton
+          id="open-pictures"
+          icon={ImagePlus}
+          look="primary"
+          terse
+          multiple
+          onFiles={openFiles}
+        >
           Open pictures
         </FileButton>
+        <Button icon={Webcam} look="quiet" label="Use the camera" onClick={startCamera} />
         <Button
           icon={isDark ? Sun : Moon}
           look="quiet"

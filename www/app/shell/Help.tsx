@@ -14,12 +14,12 @@ const KEYS: [action: string, ...keys: string[]][] = [
   ["Draw with the cursor, while held", "Space"],
   ["Add, subtract, while held", "Shift", "Alt"],
   ["Object, box, stroke, lasso", "O", "R", "S", "L"],
-  ["Segment, polygon, brush", "C", "G", "B"],
+  ["Segment, polygon, brush, refine", "C", "G", "B", "E"],
   ["Take back a click or a corner", "⌫"],
   ["Shrink, grow the selection", "[", "]"],
   ["Invert, clear the selection", "I", "Esc"],
   ["Fill holes, remove specks", "F", "D"],
-  ["Save its cut-out", "X"],
+  ["Preview, save its cut-out", "U", "X"],
   ["Keep it as an object", "K"],
   ["Keep it in a class", "1", "…", "9"],
   ["Undo, redo", "Ctrl Z", "Ctrl Y"],
@@ -27,6 +27,7 @@ const KEYS: [action: string, ...keys: string[]][] = [
   ["Compare with the photograph", "W"],
   ["Finer, coarser hypothesis", ",", "."],
   ["Previous, next step", "PgUp", "PgDn"],
+  ["Large type for a projector, in Teach", "L"],
 ];
 
 export function Help({ onClose }: { onClose: () => void }) {

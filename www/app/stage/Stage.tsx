@@ -35,7 +35,7 @@ const DOING: Record<PipelineStage, string> = {
 };
 
 export interface StageProps extends Listeners {
-  /** The picture's size. The zoom is reset when this object changes. */
+  /** The picture's size. */
   size: Size;
   /** Whether to lay a chequerboard under the picture. */
   isTransparent?: boolean;

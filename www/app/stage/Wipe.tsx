@@ -1,10 +1,16 @@
 import { ChevronsLeftRight } from "lucide-preact";
 import type { ComponentChildren } from "preact";
-import { useState } from "preact/hooks";
 
+import { between, linked } from "../state/linked";
 import { clamp, useView } from "./view";
 
 const KEY_STEPS: Record<string, number> = { ArrowLeft: -0.05, ArrowRight: 0.05, Home: -1, End: 1 };
+
+const divider = linked("divider", 0.5, between(0, 1));
+
+function setShare(share: number): void {
+  divider.value = Number(clamp(share, 0, 1).toFixed(3));
+}
 
 interface Props {
   /** The names of what is on the left and on the right. */
@@ -18,7 +24,7 @@ interface Props {
 /** A divider that the user drags across the picture. */
 export function Wipe({ sides, left: onLeft, children }: Props) {
   const { placed, stage } = useView();
-  const [share, setShare] = useState(0.5);
+  const share = divider.value;
   const [left, top] = [Math.max(0, placed.x), Math.max(0, placed.y)];
   const width = Math.min(stage.width, placed.x + placed.width) - left;
   const height = Math.min(stage.height, placed.y + placed.height) - top;
@@ -43,12 +49,12 @@ export function Wipe({ sides, left: onLeft, children }: Props) {
         onPointerMove={({ currentTarget, pointerId, clientX }) => {
           if (!currentTarget.hasPointerCapture(pointerId)) return;
           const origin = currentTarget.offsetParent?.getBoundingClientRect().left ?? 0;
-          setShare(clamp((clientX - origin - left) / width, 0, 1));
+          setShare((clientX - origin - left) / width);
         }}
         onKeyDown={(event) => {
           if (!(event.key in KEY_STEPS)) return;
           event.preventDefault();
-          setShare(clamp(share + KEY_STEPS[event.key], 0, 1));
+          setShare(share + KEY_STEPS[event.key]);
         }}
       >
         <span class="side before">{sides[0]}</span>

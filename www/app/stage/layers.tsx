@@ -141,3 +141,22 @@ export function Marker({ at: [x, y], row }: { at: Point; row?: boolean }) {
     </Overlay>
   );
 }
+
+/** A few words beside a point, on the side that has room. */
+export function Readout({ at, children }: { at: Point; children: string }) {
+  const view = useView();
+  const [x, y] = toStage(view, at);
+  const isRight = x > view.stage.width / 2;
+  return (
+    <Overlay>
+      <text
+        class="readout"
+        x={x + (isRight ? -16 : 16)}
+        y={Math.max(20, y - 16)}
+        text-anchor={isRight ? "end" : "start"}
+      >
+        {children}
+      </text>
+    </Overlay>
+  );
+}

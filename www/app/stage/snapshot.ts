@@ -24,5 +24,23 @@ export async function snapshot(surface: HTMLElement, ratio: number): Promise<HTM
     context.drawImage(source, x, y, width, height);
     context.restore();
   }
+  surface.querySelectorAll(".wipe").forEach((wipe) => drawWipe(context, wipe));
   return canvas;
+}
+
+/** A comparison's divider and the names of its sides. */
+function drawWipe(context: CanvasRenderingContext2D, wipe: Element): void {
+  const line = wipe.getBoundingClientRect();
+  context.fillStyle = "#fff";
+  context.fillRect(line.x + line.width / 2 - 1, line.y, 2, line.height);
+  for (const side of wipe.querySelectorAll(".side")) {
+    const [{ x, y, width, height }, look] = [side.getBoundingClientRect(), getComputedStyle(side)];
+    context.fillStyle = look.backgroundColor;
+    context.beginPath();
+    context.roundRect(x, y, width, height, height / 2);
+    context.fill();
+    Object.assign(context, { fillStyle: look.color, textAlign: "center", textBaseline: "middle" });
+    context.font = `${look.fontSize} ${look.fontFamily}`;
+    context.fillText(side.textContent, x + width / 2, y + height / 2);
+  }
 }

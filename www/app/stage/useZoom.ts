@@ -1,9 +1,10 @@
 import type { Size } from "cmmh";
 import { select } from "d3-selection";
-import { type D3ZoomEvent, zoom, zoomIdentity } from "d3-zoom";
+import { type D3ZoomEvent, zoom, zoomIdentity, type ZoomTransform, zoomTransform } from "d3-zoom";
 import type { RefObject } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 
+import { linked, numbers } from "../state/linked";
 import { useSize } from "../ui/useSize";
 import type { View } from "./view";
 
@@ -11,6 +12,9 @@ import type { View } from "./view";
 const LARGEST_SCALE = 32;
 /** Sharper screens than this cost more to draw on than they show. */
 const SHARPEST_RATIO = 2;
+
+/** How many times the fitted size the picture is, and the point of it in the middle of the stage. */
+const linkedZoom = linked<number[] | undefined>("zoom", undefined, numbers(3));
 
 export interface Zoom {
   view: View;
@@ -63,14 +67,31 @@ export function useZoom(
   const fit = () => behaviour.transform(target(), zoomIdentity);
 
   useLayoutEffect(() => void target().call(behaviour).on("dblclick.zoom", null), []);
-  useLayoutEffect(fit, [picture]);
+  const wanted = linkedZoom.value;
+  const middleOf = ({ k, x, y }: ZoomTransform) => [
+    ((stage.width / 2 - x) / k - left) / fitted,
+    ((stage.height / 2 - y) / k - top) / fitted,
+  ];
+  const textOf = (now: ZoomTransform) =>
+    now.k === 1 ? undefined : [now.k, ...middleOf(now)].map((n, i) => Number(n.toFixed(i ? 1 : 3)));
+  /** Whether the zoom is being set from the link, and not by the user. */
+  const isFollowing = useRef(false);
+  behaviour.on("zoom.link", ({ transform }: D3ZoomEvent<HTMLDivElement, unknown>) => {
+    if (!isFollowing.current) linkedZoom.value = textOf(transform);
+  });
   useLayoutEffect(() => {
     behaviour.scaleExtent([1, Math.max(1, LARGEST_SCALE / fitted)]).translateExtent([
       [left - margin, top - margin],
       [stage.width - left + margin, stage.height - top + margin],
     ]);
-    behaviour.translateBy(target(), 0, 0);
-  }, [stage, picture]);
+    const isThere = String(wanted) === String(textOf(zoomTransform(target().node()!)));
+    if (stage.width === 0 || (wanted && isThere)) return;
+    const [k = 1, x = 0, y = 0] = wanted ?? [];
+    isFollowing.current = true;
+    behaviour.scaleTo(target(), k);
+    behaviour.translateTo(target(), left + x * fitted, top + y * fitted);
+    isFollowing.current = false;
+  }, [stage, picture, wanted]);
 
   const view = useMemo(() => {
     const scale = fitted * transform.k;

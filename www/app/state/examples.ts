@@ -4,6 +4,7 @@ import { computed } from "@preact/signals";
 import { pairLabels } from "cmmh";
 
 import { stemOf } from "../ui/download";
+import { linkedSetting, oneOf } from "./linked";
 import { notify } from "./notices";
 import { segmenter } from "./segmenter";
 import { askToPersist, collection, setting, transact } from "./storage";
@@ -11,7 +12,11 @@ import { askToPersist, collection, setting, transact } from "./storage";
 export type ExampleSet = "cells" | "fields" | "own";
 
 /** The examples that the tuning view shows. */
-export const exampleSet = setting<ExampleSet>("exampleSet", "cells");
+export const exampleSet = linkedSetting(
+  "examples",
+  setting<ExampleSet>("exampleSet", "cells"),
+  oneOf(["cells", "fields", "own"]),
+);
 
 /** A random number that tells one stored file from any that replaces it. */
 interface Stamped {
@@ -22,7 +27,7 @@ interface PictureRecord extends Stamped {
   name: string;
   picture: Blob;
   /** Only a picture from the Work view brings its own. Others get the files named after them. */
-  labels?: Blob;
+  labels?: Blob | Blob[];
 }
 
 interface LabelRecord extends Stamped {
@@ -41,14 +46,22 @@ export interface OwnPicture {
   name: string;
   picture: Blob;
   labels: Blob[];
+  /** The id and name of each of those that came as a file of its own. */
+  labelFiles: { id: string; name: string }[];
 }
 
-export const ownPictures = computed<readonly OwnPicture[]>(() =>
-  [...pictures.all.value].map(([id, { name, picture, labels: own }]) => {
-    const named = [...labels.all.value.values()].filter(({ owner }) => owner === id);
-    return { id, name, picture, labels: own ? [own] : named.map(({ file }) => file) };
-  }),
-);
+export const ownPictures = computed<readonly OwnPicture[]>(() => {
+  const uses = new Map<string, number>();
+  return [...pictures.all.value].map(([id, { name, picture, labels: own }]) => {
+    const use = uses.set(name, (uses.get(name) ?? 0) + 1).get(name);
+    const named = [...labels.all.value].filter(([, { owner }]) => owner === id);
+    return {
+      ...{ id, picture, name: use === 1 ? name : `${name} (${use})` },
+      labels: own ? [own].flat() : named.map(([, { file }]) => file),
+      labelFiles: named.map(([id, { name }]) => ({ id, name })),
+    };
+  });
+});
 
 /** It changes when a picture or its labels do, and is the same after a reload. */
 export const ownSignature = computed(() => {
@@ -58,7 +71,7 @@ export const ownSignature = computed(() => {
 
 /** The label files that belong to no picture, with their ids. */
 export const strayLabels = computed(() =>
-  [...labels.all.value].filter(([, { owner }]) => owner === undefined),
+  [...labels.all.value].filter(([, { owner = "" }]) => !pictures.all.value.has(owner)),
 );
 
 async function pair(): Promise<void> {
@@ -94,7 +107,7 @@ export function addExamples(newPictures: File[], newLabels: File[]): Promise<voi
 
 /** Takes a picture of the Work view, in place of what was sent of it before. Only in a transaction. */
 export function setSentExample(
-  workId: number,
+  workId: number | string,
   example: Required<Omit<PictureRecord, "stamp">>,
 ): void {
   pictures.set([`work ${workId}`, { ...example, stamp: Math.random() }]);
@@ -109,6 +122,6 @@ export function removeExample(id: string): Promise<void> {
   });
 }
 
-export function removeStrayLabels(id: string): Promise<void> {
+export function removeLabels(id: string): Promise<void> {
   return transact(() => labels.set([id, undefined]));
 }

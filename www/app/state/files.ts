@@ -5,7 +5,10 @@ import { copyFile, createTruth, findLabels, type Options, pairLabels, readParame
 import { download } from "../ui/download";
 import { counted } from "../ui/format";
 import { addExamples, exampleSet, ownPictures } from "./examples";
+import { importFiles, isAnnotations } from "./imports";
 import { labelFiles } from "./labels";
+import { choices } from "./linked";
+import { startVideo } from "./live";
 import { attempt, notify } from "./notices";
 import { checked, chooseOptions, options } from "./options";
 import { type Entry, entries, offerSession, show, showInWork, wantedKey } from "./pictures";
@@ -16,7 +19,8 @@ import { segmenter } from "./segmenter";
 import { askToPersist, transact } from "./storage";
 import { edit, forgetEverything, look, work } from "./workspace";
 
-function kindOf({ name }: File): "work" | "parameters" | "labels" | "image" {
+function kindOf({ name, type }: File): "work" | "parameters" | "labels" | "image" | "video" {
+  if (type.startsWith("video/") || /\.(mp4|m4v|mov|webm|mkv|ogv)$/i.test(name)) return "video";
   if (/\.cmmh$/i.test(name)) return "work";
   if (/\.json$/i.test(name)) return "parameters";
   return /\.(seg|labels\.png)$/i.test(name) ? "labels" : "image";
@@ -181,7 +185,7 @@ export async function startAfresh(): Promise<void> {
   const rest = "and all labels, options and tuning";
   if (!confirm(`Start afresh? This removes ${what} ${rest} from this browser, for good.`)) return;
   show(SAMPLES[0].key);
-  options.value = {};
+  [options.value, choices.value] = [{}, {}];
   await forgetEverything();
 }
 
@@ -193,15 +197,23 @@ export async function saveWork(): Promise<void> {
   }, "The work could not be saved");
 }
 
-async function openAll(files: File[]): Promise<void> {
+async function openAll(given: File[]): Promise<void> {
+  const areAnnotations = await Promise.all(given.map(isAnnotations));
+  const [annotations, files] = [true, false].map((are) =>
+    given.filter((_, i) => areAnnotations[i] === are),
+  );
   const those = (...kinds: string[]) => files.filter((file) => kinds.includes(kindOf(file)));
   for (const file of those("work")) await openWork(file);
   for (const file of those("parameters")) await openParameters(file);
   const images = those("image", "labels");
   if (images.length > 0) await openImages(images);
+  if (annotations.length > 0) await importFiles(annotations);
+  const [video, ...others] = those("video");
+  if (video) void startVideo(video);
+  if (others.length > 0) notify(`Only ${video.name} was opened: one video plays at a time.`);
 }
 
-/** Takes any mix of pictures, label files, a parameter file and saved work. */
+/** Takes any mix of pictures, label files, annotations, a parameter file, saved work and a video. */
 export function openFiles(files: File[]): Promise<void> {
   return busyWith(attempt(() => openAll(files)));
 }

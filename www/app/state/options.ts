@@ -1,5 +1,5 @@
 import { computed, signal } from "@preact/signals";
-import { type Options, presets, type Settings } from "cmmh";
+import { type Options, type Preset, presets, type Settings } from "cmmh";
 
 import { attempt } from "./notices";
 import { segmenter } from "./segmenter";
@@ -15,10 +15,14 @@ export function chooseOptions(chosen: Options): void {
   options.value = chosenOptions.value = chosen;
 }
 
-/** What the present step of the guided walk has changed from the preset `paper`. */
+/** What the present step of the guided walk has changed from its preset. */
 export const walkChanges = signal<Options>({});
+export const walkPreset = signal<Preset>("paper");
 
-export const walkOptions = computed<Options>(() => ({ ...walkChanges.value, preset: "paper" }));
+export const walkOptions = computed<Options>(() => ({
+  ...walkChanges.value,
+  preset: walkPreset.value,
+}));
 
 /** The value of every option. */
 export function settingsOf({ preset = "default", ...changes }: Options): Settings {

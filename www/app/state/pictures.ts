@@ -1,9 +1,10 @@
 // The pictures that the user can step through, and the one that is open.
 
 import { batch, computed, effect, signal } from "@preact/signals";
-import type { Control, Session, WorkPicture, Workspace } from "cmmh";
+import type { Control, Frame, Options, Session, WorkPicture, Workspace } from "cmmh";
 
 import { contains, type Point } from "../stage/view";
+import { forget } from "./linked";
 import { report } from "./notices";
 import { resource } from "./resource";
 import { probe } from "./route";
@@ -56,6 +57,7 @@ export function show(key: PictureKey): void {
   batch(() => {
     asked.value = key;
     probe.value = undefined;
+    forget(["zoom", "clicks", "edge", "sweep"]);
   });
 }
 
@@ -73,9 +75,13 @@ export function neighbour(offset: number): Entry | undefined {
 export interface Opened {
   key: PictureKey;
   name: string;
-  file: Blob;
+  /** A video's frame has none. */
+  file?: Blob;
   session: Session;
   photo: ImageData;
+  /** A video's frame comes with its result, and the options that gave that. */
+  frame?: Frame;
+  given?: Options;
 }
 
 /** It changes only when another file must be opened, and not with each edit. */
@@ -98,8 +104,8 @@ async function sessionOn(file: Blob, control: Control): Promise<Session> {
   return ready ?? (await segmenter).open(file, control);
 }
 
-/** The picture on screen. The last one stays until the next is ready. */
-export const opened = resource<Opened>(async (control) => {
+/** The wanted picture. The last one stays until the next is ready. */
+const still = resource<Opened>(async (control) => {
   const from = source.value;
   const entry = entries.peek().find(({ key }) => key === wantedKey.peek());
   if (!from || !entry) return;
@@ -117,15 +123,25 @@ export const opened = resource<Opened>(async (control) => {
 });
 
 effect(() => {
-  const session = opened.value?.session;
+  const session = still.value?.session;
   return () => session?.close();
 });
+
+/** The latest frame of a camera or a video, which covers the wanted picture while there is one. */
+export const liveFrame = signal<Opened>();
+
+/** The picture on screen. */
+export const opened = computed(() => liveFrame.value ?? still.value);
+
+/** Its session, which stays the same from one frame of a video to the next. */
+export const openSession = computed(() => opened.value?.session);
 
 /** The entry of the picture on screen. */
 export const current = computed(() => entryOf(opened.value?.key));
 
 /** The id in the workspace of an open picture. A sample is added if need be. */
 export async function idInWork(workspace: Workspace, { key, file }: Opened): Promise<number> {
+  if (!file) throw new Error("keep this frame first, to work on it");
   if (typeof key === "number") {
     if (entryOf(key)?.inWork?.file !== file) throw new Error("this picture has been removed");
     return key;

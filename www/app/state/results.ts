@@ -15,6 +15,7 @@ import {
 import { options } from "./options";
 import { opened } from "./pictures";
 import { resource } from "./resource";
+import { look } from "./route";
 
 /** A {@link resource} that belongs to the open picture, and is never shown over another. */
 export function ofPicture<T>(
@@ -32,8 +33,14 @@ export function ofPicture<T>(
 
 /** The segmentation, at full size. */
 export const result = ofPicture(async (session, control) => {
-  const given = { ...options.value, ...control };
-  const [regions, segments] = await Promise.all([session.segment(given), session.segments(given)]);
+  const [given, picture] = [{ ...options.value, ...control }, opened.value];
+  const frame = picture?.given === options.value ? picture.frame : undefined;
+  // Describing the segments would take a tenth of a frame's time, and mostly go unused.
+  const isDescribed = !frame || look.value === "mean";
+  const [regions, segments] = await Promise.all([
+    frame ?? session.segment(given),
+    isDescribed ? session.segments(given) : [],
+  ]);
   return { regions, segments, means: meanColours(segments) };
 });
 

@@ -1,9 +1,10 @@
 // What is on screen. All of it is kept in the URL, by url.ts.
 
-import { batch, signal } from "@preact/signals";
+import { batch, effect, signal } from "@preact/signals";
 
 import type { Point } from "../stage/view";
-import { walkChanges } from "./options";
+import { forget, OF_ONE_PLACE } from "./linked";
+import { walkChanges, walkPreset } from "./options";
 
 export const MODES = ["work", "inspect", "teach", "tune"] as const;
 export type Mode = (typeof MODES)[number];
@@ -13,11 +14,17 @@ export const mode = signal<Mode>("work");
 /** True while the URL's options are being checked. Until then, they are not the options in use. */
 export const isReadingUrl = signal(false);
 
-/** The step of the guided walk, from 0. */
+/** The step of the guided walk. 0 is its overview. */
 export const step = signal(0);
 
+/** From this step on, the walk shows the preset `default` in place of `paper`. */
+const FIRST_STEP_OF_DEFAULT = 9;
+effect(() => void (walkPreset.value = step.value < FIRST_STEP_OF_DEFAULT ? "paper" : "default"));
+
+export const FIRST_LAYER = 14;
+
 /** The hypothesis under the slider, from 0. It may be past the last: see `layerIn`. */
-export const layer = signal(14);
+export const layer = signal(FIRST_LAYER);
 
 /** The point that the user has pinned, in the picture's pixels. */
 export const probe = signal<Point>();
@@ -48,5 +55,6 @@ export function goTo(place: { mode?: Mode; step?: number }): void {
     step.value = place.step ?? step.value;
     map.value = look.value = undefined;
     walkChanges.value = {};
+    forget(OF_ONE_PLACE);
   });
 }

@@ -205,6 +205,7 @@ export function setting<T>(name: string, fallback: T) {
     );
   }
   return {
+    fallback,
     get value(): T {
       return value.value;
     },

@@ -3,23 +3,63 @@
 //   #mode=teach&sample=coffee&step=5&layer=12&probe=150,290
 //
 // Options stand under their own names, and those that a step of the walk changes under `walk.`.
-// Steps and layers count from 1, as they do on screen.
+// Steps and layers count from 1, as they do on screen. linked.ts has the views' smaller choices.
 
 import { batch, computed, effect } from "@preact/signals";
 import type { Options } from "cmmh";
 
 import type { Point } from "../stage/view";
+import { CHOICE_NAMES, choices, OF_TUNE, storedChoices } from "./linked";
+import { notify } from "./notices";
 import { changesIn, checked, chosenOptions, options, walkChanges, walkOptions } from "./options";
-import { asked, entries, wantedKey } from "./pictures";
-import { isReadingUrl, layer, look, LOOKS, map, mode, MODES, probe, step } from "./route";
+import { asked, entries, type PictureKey, wantedKey } from "./pictures";
+import {
+  FIRST_LAYER,
+  isReadingUrl,
+  layer,
+  look,
+  LOOKS,
+  map,
+  mode,
+  MODES,
+  probe,
+  step,
+} from "./route";
 import { sampleFile, SAMPLES } from "./samples";
-import { restored } from "./workspace";
+import { LAST_STEP, startStep } from "./steps";
+import { restored, work } from "./workspace";
 
-const VIEW_KEYS = ["mode", "sample", "picture", "step", "layer", "probe", "map", "look"];
+const VIEW_KEYS = [
+  "mode",
+  "sample",
+  "picture",
+  "step",
+  "layer",
+  "probe",
+  "map",
+  "look",
+  ...CHOICE_NAMES,
+];
 const WALK = "walk.";
-const FIRST_LAYER = layer.peek();
 /** Changing the URL costs most of a frame, and Safari refuses to do it often, so sliders rest first. */
 const WRITE_DELAY_MS = 300;
+
+/** One of the user's pictures: its id, and a mark that another browser's picture of that id lacks. */
+function markedId(id: number): string {
+  const { name = "", file } = work.value.pictures.find((picture) => picture.id === id) ?? {};
+  const mix = (hash: number, letter: string) => Math.imul(hash, 31) + letter.charCodeAt(0);
+  return `${id}-${([...name].reduce(mix, file?.size ?? 0) >>> 0).toString(36)}`;
+}
+
+/** The picture that a link's `picture` means here. The user is told if it may be another. */
+function ownPicture(text: string): PictureKey {
+  const id = parseInt(text);
+  if (text === markedId(id)) return id;
+  const own = text === String(id) && entries.value.find(({ key }) => key === id);
+  const instead = own ? `your picture ${own.name}` : "a sample";
+  notify(`A link cannot bring its sender’s picture with it, so this is ${instead}.`);
+  return own ? id : SAMPLES[0].key;
+}
 
 const fragment = computed(() => {
   const key = wantedKey.value;
@@ -27,8 +67,8 @@ const fragment = computed(() => {
   const { preset } = options.value;
   const pairs: [string, unknown][] = [
     ["mode", mode.value === "work" ? undefined : mode.value],
-    [typeof key === "number" ? "picture" : "sample", key],
-    ["step", isTeaching ? step.value + 1 : undefined],
+    typeof key === "number" ? ["picture", markedId(key)] : ["sample", key],
+    ["step", (isTeaching && step.value) || undefined],
     ["layer", layer.value === FIRST_LAYER ? undefined : layer.value + 1],
     ["probe", probe.value?.map(Math.floor)],
     ["map", map.value],
@@ -36,6 +76,10 @@ const fragment = computed(() => {
     ["preset", preset === "default" ? undefined : preset],
     ...changesIn(options.value),
     ...changesIn(walkOptions.value).map(([name, value]): [string, unknown] => [WALK + name, value]),
+    ...Object.entries<unknown>({
+      ...Object.fromEntries(storedChoices.value),
+      ...choices.value,
+    }).filter(([name]) => mode.value === "tune" || !OF_TUNE.some((own) => own === name)),
   ];
   const given = pairs.filter(([, value]) => value !== undefined);
   const query = new URLSearchParams(given.map(([name, value]) => [name, String(value)]));
@@ -92,12 +136,18 @@ async function read(): Promise<void> {
     options.value = own;
     walkChanges.value = walk;
     asked.value =
-      sample ?? (query.has("picture") ? Number(query.get("picture")) : entries.value[0].key);
-    step.value = indexOf(query.get("step")) ?? 0;
+      sample ?? (query.has("picture") ? ownPicture(query.get("picture")!) : entries.value[0].key);
+    step.value = Math.min((indexOf(query.get("step")) ?? -1) + 1, LAST_STEP);
+    choices.value = Object.fromEntries(
+      [...query].filter(([key]) => CHOICE_NAMES.some((name) => name === key)),
+    );
     layer.value = indexOf(query.get("layer")) ?? FIRST_LAYER;
     probe.value = pointOf(query.get("probe"));
     map.value = query.get("map") ?? undefined;
     look.value = LOOKS.find((name) => name === query.get("look"));
+    // A link that says no more than the step gets that step's own start.
+    const isBare = [...query.keys()].every((key) => key === "mode" || key === "step");
+    if (mode.value === "teach" && isBare) startStep(typeof asked.value === "string");
   });
   isReadingUrl.value = false;
 }
@@ -107,15 +157,24 @@ export async function followUrl(): Promise<void> {
   await read();
   addEventListener("hashchange", () => void read());
 
-  const write = () => {
-    if (!isReadingUrl.peek()) history.replaceState(null, "", fragment.peek());
-  };
-  // Another picture or view is written at once, so that a reload just after it comes back there.
-  const place = computed(() => `${mode.value} ${wantedKey.value}`);
-  place.subscribe(write);
+  let last = { place: `${mode.value} ${step.value}`, key: wantedKey.value, link: fragment.value };
+  history.replaceState(null, "", last.link);
   effect(() => {
-    if (fragment.value === location.hash) return;
-    const timer = setTimeout(write, WRITE_DELAY_MS);
-    return () => clearTimeout(timer);
+    const before = last;
+    const place = `${mode.value} ${step.value}`;
+    last = { place, key: wantedKey.value, link: fragment.value };
+    if (isReadingUrl.value || last.link === location.hash) return;
+    const write = () => history.replaceState(null, "", last.link);
+    if (place !== before.place) {
+      // Another view or step gets an entry of its own, so that Back returns to this one.
+      history.replaceState(null, "", before.link);
+      history.pushState(null, "", last.link);
+    } else if (last.key !== before.key) {
+      // Another picture is written at once, so that a reload just after it comes back there.
+      write();
+    } else {
+      const timer = setTimeout(write, WRITE_DELAY_MS);
+      return () => clearTimeout(timer);
+    }
   });
 }

@@ -1,25 +1,36 @@
 import "../inspect/inspect.css";
 import "./teach.css";
 
-import { ArrowLeft, ArrowRight } from "lucide-preact";
-import { useEffect, useRef } from "preact/hooks";
+import { ArrowLeft, ArrowRight, LayoutGrid, Presentation } from "lucide-preact";
+import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 
 import { Strip } from "../pictures/Strip";
+import { linked, yesOrNo } from "../state/linked";
 import { current } from "../state/pictures";
 import { goTo, step } from "../state/route";
+import { goToStep } from "../state/steps";
 import { Button } from "../ui/Button";
 import { useKeys } from "../ui/useKeys";
+import { clicks } from "./steps/clicks";
 import { contours } from "./steps/contours";
+import { learned } from "./steps/learned";
 import { merge } from "./steps/merge";
+import { network } from "./steps/network";
 import { oneRun } from "./steps/oneRun";
-import { probe } from "./steps/probe";
+import { overview } from "./steps/overview";
 import { propagation } from "./steps/propagation";
 import { smoothing } from "./steps/smoothing";
+import { stability } from "./steps/stability";
 import { volume } from "./steps/volume";
 import { weights } from "./steps/weights";
 
-const STEPS = [smoothing, oneRun, volume, contours, probe, weights, propagation, merge];
+const STEPS = [
+  ...[overview, smoothing, oneRun, volume, contours, stability, weights, propagation, merge],
+  ...[network, learned, clicks],
+];
 const BLOCKS = [...new Set(STEPS.map(({ block }) => block))];
+
+const isProjected = linked("projector", false, yesOrNo);
 
 /** The paper's Figure 1, with the steps under the block that each explains. */
 function Stepper({ now }: { now: number }) {
@@ -27,7 +38,7 @@ function Stepper({ now }: { now: number }) {
     <nav class="stepper" aria-label="Steps">
       {BLOCKS.map((name) => (
         <div key={name} class={name === STEPS[now].block ? "block present" : "block"}>
-          <span>{name}</span>
+          <span>{name || "Start"}</span>
           <div>
             {STEPS.map(
               ({ title, block }, index) =>
@@ -36,11 +47,11 @@ function Stepper({ now }: { now: number }) {
                     key={title}
                     type="button"
                     title={title}
-                    aria-label={`Step ${index + 1}: ${title}`}
+                    aria-label={index ? `Step ${index}: ${title}` : "Overview"}
                     aria-current={index === now ? "step" : undefined}
-                    onClick={() => goTo({ step: index })}
+                    onClick={() => goToStep(index)}
                   >
-                    {index + 1}
+                    {index || <LayoutGrid aria-hidden="true" />}
                   </button>
                 ),
             )}
@@ -51,15 +62,20 @@ function Stepper({ now }: { now: number }) {
   );
 }
 
-/** The method in eight steps, on the open picture. */
+/** The method step by step, on the open picture. */
 export function TeachView() {
-  const now = Math.min(step.value, STEPS.length - 1);
+  const now = step.value;
   const { title, Scene, Lesson } = STEPS[now];
   const [previous, next] = [STEPS[now - 1], STEPS[now + 1]];
-  const back = () => previous && goTo({ step: now - 1 });
-  const forward = () => next && goTo({ step: now + 1 });
+  const back = () => previous && goToStep(now - 1);
+  const forward = () => next && goToStep(now + 1);
+  const project = () => (isProjected.value = !isProjected.value);
   // A presenter's clicker sends the page keys.
-  useKeys({ pageup: back, pagedown: forward, arrowleft: back, arrowright: forward });
+  useKeys({ pageup: back, pagedown: forward, arrowleft: back, arrowright: forward, l: project });
+  useLayoutEffect(() => {
+    document.documentElement.classList.toggle("projector", isProjected.value);
+    return () => document.documentElement.classList.remove("projector");
+  }, [isProjected.value]);
 
   const lesson = useRef<HTMLElement>(null);
   useEffect(() => {
@@ -89,6 +105,16 @@ export function TeachView() {
           disabled={!previous}
           onClick={back}
         />
+        <span class="on-wide-screens">
+          <Button
+            icon={Presentation}
+            look="quiet"
+            label="Large type for a projector"
+            shortcut="L"
+            aria-pressed={isProjected.value}
+            onClick={project}
+          />
+        </span>
         <p class="hint">{sample && `Photo: ${sample.credit}`}</p>
         <Button
           icon={ArrowRight}

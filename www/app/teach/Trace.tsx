@@ -3,49 +3,62 @@
 // Three of these follow the pointer. Observable Plot makes a plot anew for each change, which for
 // the three takes most of a frame, so these are updated in place.
 
-import { scaleLinear } from "d3-scale";
+import { scaleLinear, scaleSqrt } from "d3-scale";
 import type { SVGAttributes } from "preact";
-import { useRef } from "preact/hooks";
+import { useMemo, useRef } from "preact/hooks";
 
 import type { FigureProps } from "../ui/Figure";
-import { PLOT_STYLE, SvgFigure } from "../ui/SvgFigure";
+import { PLOT_STYLE, plotMargins, SvgFigure } from "../ui/SvgFigure";
 import { useSize } from "../ui/useSize";
-import { hypothesisAxis, SMALL_PLOT } from "./walk";
+import { hypothesisAxis, smallPlot } from "./walk";
 
 export interface Series {
   /** One for each hypothesis. */
   values: number[];
   look: SVGAttributes<SVGPolylineElement>;
-  /** The colour of a dot on each value. */
-  dots?: string[];
+  /** Whether its lowest value gets a dot and its hypothesis's number. */
+  marksLowest?: boolean;
 }
 
 export interface TraceProps extends FigureProps {
   series: Series[];
+  /** The title of the upright axis. */
+  axis: string;
   /** Values that the axis must reach, whatever the series hold. */
   including?: number[];
-  /** The hypothesis under the slider, and the one that wins, from 0. */
-  now: number;
-  winner: number;
+  /** Whether the axis is one of square roots, on which low values can be told apart. */
+  isStretched?: boolean;
+  /** The hypothesis under the slider, from 0. */
+  now?: number;
 }
 
 const TICKS = 3;
 
-export function Trace({ series, including = [], now, winner, ...figure }: TraceProps) {
+export function lowestOf(values: number[]): number {
+  return Math.max(0, values.indexOf(Math.min(...values)));
+}
+
+export function Trace({ series, axis, including = [], isStretched, now, ...figure }: TraceProps) {
   const holder = useRef<HTMLDivElement>(null);
   const { width } = useSize(holder);
-  const { height, marginTop: top, marginLeft: left, marginRight, marginBottom } = SMALL_PLOT;
-  const bottom = height - marginBottom;
-  const { domain, ticks } = hypothesisAxis(series[0].values.length);
+  const {
+    height,
+    marginTop: top,
+    marginRight,
+    left,
+    bottom: below,
+  } = useMemo(() => ({ ...smallPlot(), ...plotMargins() }), [width]);
+  const bottom = height - below;
+  const { domain, ticks, label } = hypothesisAxis(series[0].values.length);
   const all = [...including, ...series.flatMap(({ values }) => values)];
+  const [low, high] = [isStretched ? 0 : Math.min(...all), Math.max(...all)];
   const x = scaleLinear(domain, [left, width - marginRight]);
-  const y = scaleLinear([Math.min(...all), Math.max(...all)], [bottom, top]).nice(TICKS);
-  const [low, high] = y.domain();
-  const format = y.tickFormat(TICKS, low === high ? ".3~f" : undefined);
-  const rule = (layer: number) => `M${x(layer + 1)} ${top}V${bottom}`;
+  const y = (isStretched ? scaleSqrt : scaleLinear)([low, high], [bottom, top]).nice(TICKS);
+  const end = y.domain()[1];
+  const levels = isStretched ? [0, Number((end / 5).toPrecision(1)), end] : y.ticks(TICKS);
   const marks = [
     ...ticks.map((tick) => `M${x(tick)} ${bottom}v6`),
-    ...y.ticks(TICKS).map((tick) => `M${left} ${y(tick)}h-6`),
+    ...levels.map((tick) => `M${left} ${y(tick)}h-6`),
   ];
 
   return (
@@ -65,36 +78,59 @@ export function Trace({ series, including = [], now, winner, ...figure }: TraceP
             {tick}
           </text>
         ))}
-        {y.ticks(TICKS).map((tick, index) => (
+        {levels.map((tick, index) => (
           <text key={index} x={left - 9} y={y(tick)} dy="0.32em" text-anchor="end">
-            {format(tick)}
+            {Number(tick.toPrecision(4))}
           </text>
         ))}
-        <path d={rule(now)} stroke="currentColor" stroke-width={7} stroke-opacity={0.18} />
-        <path d={rule(winner)} stroke="var(--accent)" stroke-dasharray="3 3" />
-        <text x={x(winner + 1)} y={top - 4} fill="var(--accent)">
-          winner
+        <text x={(left + width - marginRight) / 2} y={height - 3}>
+          {label}
         </text>
-        {series.map(({ values, look, dots }, index) => (
-          <g key={index} stroke="currentColor" stroke-linejoin="round">
-            <polyline
-              points={values.map((value, layer) => [x(layer + 1), y(value)]).join(" ")}
-              fill="none"
-              stroke-width={1.5}
-              {...look}
-            />
-            {dots?.map((fill, layer) => (
-              <circle
-                key={layer}
-                cx={x(layer + 1)}
-                cy={y(values[layer])}
-                r={3.5}
-                fill={fill}
-                stroke-width={0.5}
-              />
-            ))}
-          </g>
+        <text transform={`translate(3 ${(top + bottom) / 2}) rotate(-90)`} dy="0.71em">
+          {axis}
+        </text>
+        {now !== undefined && (
+          <path
+            d={`M${x(now + 1)} ${top}V${bottom}`}
+            stroke="currentColor"
+            stroke-width={7}
+            stroke-opacity={0.18}
+          />
+        )}
+        {series.map(({ values, look }, index) => (
+          <polyline
+            key={index}
+            points={values.map((value, layer) => [x(layer + 1), y(value)]).join(" ")}
+            fill="none"
+            stroke="currentColor"
+            stroke-linejoin="round"
+            stroke-width={1.5}
+            {...look}
+          />
         ))}
+        {series.map(({ values, marksLowest }, index) => {
+          const lowest = lowestOf(values);
+          const [at, side] = [x(lowest + 1), ["start", "middle", "end"] as const];
+          return (
+            marksLowest && (
+              <g key={index} fill="var(--accent)">
+                <path
+                  d={`M${at} ${top}V${y(values[lowest])}`}
+                  stroke="var(--accent)"
+                  stroke-dasharray="3 3"
+                />
+                <circle cx={at} cy={y(values[lowest])} r={4} />
+                <text
+                  x={at}
+                  y={top - 4}
+                  text-anchor={side[Math.floor((3 * lowest) / values.length)]}
+                >
+                  lowest: {lowest + 1}
+                </text>
+              </g>
+            )
+          );
+        })}
       </svg>
     </SvgFigure>
   );

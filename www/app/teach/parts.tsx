@@ -4,6 +4,7 @@ import { Lightbulb } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { useMemo } from "preact/hooks";
 
+import { goToStep } from "../state/steps";
 import { useTex } from "./tex";
 
 /** A symbol within a sentence. */
@@ -19,18 +20,32 @@ interface EquationProps {
   /** Where it stands in the paper, or whose it is. */
   source: string;
   formula: string;
+  /** What each new symbol means. */
+  where?: [symbol: string, meaning: string][];
   /** The same with the picture's numbers in it, once they are known. */
   numbers?: string;
   /** What the numbers are of. */
   at?: ComponentChildren;
 }
 
-export function Equation({ source, formula, numbers, at }: EquationProps) {
+export function Equation({ source, formula, where, numbers, at }: EquationProps) {
   const line = useMemo(() => <Line source={formula} />, [formula]);
   return (
     <div class="equation">
       <p class="hint">{source}</p>
       {line}
+      {where && (
+        <dl>
+          {where.map(([symbol, meaning]) => (
+            <div key={symbol}>
+              <dt>
+                <M>{symbol}</M>
+              </dt>
+              <dd>{meaning}</dd>
+            </div>
+          ))}
+        </dl>
+      )}
       {numbers && (
         <>
           <p class="hint worked">{at}</p>
@@ -38,6 +53,20 @@ export function Equation({ source, formula, numbers, at }: EquationProps) {
         </>
       )}
     </div>
+  );
+}
+
+export function StepLink({ to, children }: { to: number; children: string }) {
+  return (
+    <a
+      href={`#mode=teach&step=${to}`}
+      onClick={(event) => {
+        event.preventDefault();
+        goToStep(to);
+      }}
+    >
+      {children}
+    </a>
   );
 }
 

@@ -24,6 +24,11 @@ export function live(name: string, value: number, digits = 0): string {
   return tex`\htmlData{live=${name}}{${format.format(value).replace("-", "−")}}`;
 }
 
+/** A number as it is printed. Sums are worked out from these, so that they add up as printed. */
+export function printed(value: number, digits: number): number {
+  return Number(value.toFixed(digits));
+}
+
 /** The text of each stand-in, with its index. */
 function standInsOf(element: Element | null): [Node, number][] {
   if (!element) return [];

@@ -5,14 +5,16 @@ import type { CostTerm, Settings } from "cmmh";
 import type { ComponentType } from "preact";
 
 import { clamp, indexIn, type Point } from "../stage/view";
-import { settingsOf, walkChanges, walkOptions } from "../state/options";
+import { settingsOf, walkChanges, walkOptions, walkPreset } from "../state/options";
 import { opened, pinned, pointer } from "../state/pictures";
 import { analyse, type Analysis, ofPicture } from "../state/results";
 import { probe } from "../state/route";
+import { remSize } from "../ui/SvgFigure";
+import { printed } from "./tex";
 
 export interface Step {
   title: string;
-  /** Its block in the paper's Figure 1. */
+  /** Its stage of the method. The overview has none. */
   block: string;
   /** The stage, and the controls under it. */
   Scene: ComponentType;
@@ -20,8 +22,16 @@ export interface Step {
   Lesson: ComponentType;
 }
 
-/** The preset `paper` on the open picture. */
-export const walk = ofPicture((session, control) => analyse(session, walkOptions.value, control));
+const analysis = ofPicture((session, control) => analyse(session, walkOptions.value, control));
+
+/** The present step's preset on the open picture. A run of the other preset has other costs. */
+export const walk = computed(() =>
+  analysis.value?.options.preset === walkPreset.value ? analysis.value : undefined,
+);
+
+export const contourMap = ofPicture((session, control) =>
+  session.contours({ ...walkOptions.value, ...control }),
+);
 
 export const walkSettings = computed(() => settingsOf(walkOptions.value));
 
@@ -49,6 +59,16 @@ export const probedAtom = computed(() => {
   return volume && session ? volume.atoms[indexIn(volume, session, probed.value)] : 0;
 });
 
+/** The probed pixel's value in each hypothesis. */
+export function atProbe(table: Float32Array[]): number[] {
+  return table.map((values) => values[probedAtom.value]);
+}
+
+/** Ψ of one of the paper's costs, as `src/costs/mod.rs` has it, from the deviation as it is printed. */
+export function penaltyOf({ deviation = 0 }: CostTerm, cost: number): number {
+  return 1 - Math.exp(-(cost ** 2) / Math.max(2 * printed(deviation, 3), 1e-6));
+}
+
 /** The paper's two costs. */
 export function termsOf({ costs }: Analysis): Record<"edge" | "stability", CostTerm> {
   const named = (wanted: string) => costs.terms.find(({ name }) => name === wanted) as CostTerm;
@@ -62,17 +82,14 @@ export const COST_KEY = [
   { colour: COST_COLOURS.stability, label: "Stability" },
 ];
 
-/** The margins of the walk's small plots. */
-export const SMALL_PLOT = {
-  height: 124,
-  marginTop: 14,
-  marginRight: 10,
-  marginBottom: 22,
-  marginLeft: 36,
-};
+/** The size of the walk's small plots, which follows that of the type. */
+export function smallPlot() {
+  const rem = remSize();
+  return { height: 9.4 * rem, marginTop: 1.1 * rem, marginRight: 10 };
+}
 
 /** An axis of hypotheses, numbered from 1. */
 export function hypothesisAxis(count: number) {
   const tens = Array.from({ length: Math.floor(count / 10) }, (_, index) => 10 * (index + 1));
-  return { label: null, domain: [1, count], ticks: [1, ...tens], tickFormat: "d" };
+  return { label: "Hypothesis", domain: [1, count], ticks: [1, ...tens], tickFormat: "d" };
 }

@@ -1,8 +1,9 @@
 // One example: its labels, the baseline's segmentation and the best one so far.
 
-import { computed, signal } from "@preact/signals";
+import { computed } from "@preact/signals";
 import { type ErrorMaps, type Options, paintOutlines, type Regions, type Rgb } from "cmmh";
 
+import { between, linked, oneOf } from "../state/linked";
 import { resource } from "../state/resource";
 import { Canvas } from "../ui/Canvas";
 import { Choice } from "../ui/Choice";
@@ -24,13 +25,14 @@ const ERROR_KEY = [
   { colour: `rgb(${UNDER.join()})`, label: "Missed border" },
 ];
 
-const look = signal<"outlines" | "errors">("outlines");
-const chosenName = signal<string>();
+const look = linked("show", "outlines", oneOf(["outlines", "errors"]));
+/** The place of the example that the user has chosen, from 1. */
+const chosenPlace = linked("example", 0, between(1, Infinity));
 
 /** Unless the user has chosen, a held-back picture: it shows whether the tuning carries over. */
 const shown = computed(() => {
   const pictures = searchPictures.value;
-  const chosen = pictures?.find(({ name }) => name === chosenName.value);
+  const chosen = pictures?.[chosenPlace.value - 1];
   return chosen ?? pictures?.[Math.max(0, search.value!.heldBack.indexOf(true))];
 });
 
@@ -110,11 +112,11 @@ export function Comparison({
         <div class="tune-strip" role="group" aria-label="Example to show">
           {pictures.map((picture, index) => (
             <button
-              key={picture.name}
+              key={index}
               type="button"
               title={picture.name}
               aria-pressed={picture === shown.value}
-              onClick={() => (chosenName.value = picture.name)}
+              onClick={() => (chosenPlace.value = index + 1)}
             >
               <Canvas image={picture.thumbnail} />
               <span class="unseen">{picture.name}</span>

@@ -27,9 +27,8 @@ export function Curves({ search: { history, plan, heldBack } }: { search: Search
   const plot = (): Plot.PlotOptions => ({
     height: 220,
     marginTop: 12,
-    marginBottom: 36,
     x: { label: "Generation", domain: [0, plan.generations], tickFormat: "d", inset: 6 },
-    y: { label: null, grid: true, nice: true, ticks: 5 },
+    y: { label, grid: true, nice: true, ticks: 5 },
     marks: [
       Plot.dot(survivors, { r: 2, fill: POPULATION, fillOpacity: 0.55 }),
       level("baselineTraining", TRAINING),
@@ -44,7 +43,7 @@ export function Curves({ search: { history, plan, heldBack } }: { search: Search
       name="tuning-curves"
       legend={legend}
       plot={plot}
-      inputs={[history]}
+      inputs={[history, plan]}
     />
   );
 }

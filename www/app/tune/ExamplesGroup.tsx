@@ -1,18 +1,20 @@
-import { ImagePlus, Tags } from "lucide-preact";
+import { FolderInput, ImagePlus, Tags } from "lucide-preact";
 
 import { IgnoredLabel } from "../scores/IgnoredLabel";
 import {
   exampleSet,
   ownPictures,
   removeExample,
-  removeStrayLabels,
+  removeLabels,
   strayLabels,
 } from "../state/examples";
 import { openExampleLabels, openExamples } from "../state/files";
+import { Button } from "../ui/Button";
 import { Choice } from "../ui/Choice";
 import { FileButton } from "../ui/FileButton";
 import { counted } from "../ui/format";
 import { RemoveButton } from "../ui/RemoveButton";
+import { labelledInWork, takeFromWork } from "./fromWork";
 
 function OwnPictures() {
   return (
@@ -37,20 +39,38 @@ function OwnPictures() {
           Add labels
         </FileButton>
       </div>
+      {labelledInWork.value.length > 0 && (
+        <Button
+          icon={FolderInput}
+          title="Those that have label files or objects"
+          onClick={takeFromWork}
+        >
+          {`Use ${counted(labelledInWork.value.length, "picture")} from Work`}
+        </Button>
+      )}
       <ul class="tune-own">
-        {ownPictures.value.map(({ id, name, labels }) => (
+        {ownPictures.value.map(({ id, name, labels, labelFiles }) => [
           <li key={id}>
             <span>{name}</span>
             <span class={labels.length > 0 ? "hint" : "hint tune-fault"}>
               {labels.length > 0 ? counted(labels.length, "label file") : "no labels"}
             </span>
             <RemoveButton label={`Remove ${name}`} onRemove={() => removeExample(id)} />
-          </li>
-        ))}
+          </li>,
+          labelFiles.map((file) => (
+            <li key={`labels ${file.id}`} class="tune-labels">
+              <span class="hint">{file.name}</span>
+              <RemoveButton
+                label={`Remove the labels ${file.name}`}
+                onRemove={() => removeLabels(file.id)}
+              />
+            </li>
+          )),
+        ])}
         {strayLabels.value.map(([id, { name }]) => (
           <li key={id}>
             <span class="hint tune-fault">No picture for {name}</span>
-            <RemoveButton label={`Remove ${name}`} onRemove={() => removeStrayLabels(id)} />
+            <RemoveButton label={`Remove ${name}`} onRemove={() => removeLabels(id)} />
           </li>
         ))}
       </ul>

@@ -1,5 +1,5 @@
 import { type Objective, presets, usuallyTuned, optionSpecs } from "cmmh";
-import { Play, Square } from "lucide-preact";
+import { FastForward, Play, Square } from "lucide-preact";
 
 import { exampleSet, ownPictures } from "../state/examples";
 import { resource } from "../state/resource";
@@ -10,11 +10,12 @@ import { Fold } from "../ui/Fold";
 import { counted } from "../ui/format";
 import { linearScale, Slider } from "../ui/Slider";
 import { OBJECTIVES } from "./objectives";
+import { type Plan, plan } from "./plan";
 import {
   canContinue,
+  extend,
+  isAsPlanned,
   isRunning,
-  type Plan,
-  plan,
   replayed,
   search,
   share,
@@ -22,6 +23,8 @@ import {
   startOptions,
   stop,
 } from "./search";
+
+const MORE_GENERATIONS = 10;
 
 function change(changes: Partial<Plan>): void {
   plan.value = { ...plan.value, ...changes };
@@ -88,6 +91,11 @@ export function SearchGroup() {
       >
         {isRunning.value ? "Stop" : verb}
       </Button>
+      {search.value?.finished && isAsPlanned.value && !canContinue.value && !isRunning.value && (
+        <Button icon={FastForward} onClick={() => extend(MORE_GENERATIONS)}>
+          {`Run ${MORE_GENERATIONS} more generations`}
+        </Button>
+      )}
       <Status />
     </section>
   );
@@ -109,10 +117,12 @@ const tunable = resource(async () => {
 
 function Varied() {
   if (!tunable.value) return null;
-  const vary = plan.value.vary ?? tunable.value.usual;
+  const { all, usual } = tunable.value;
+  const ticked = plan.value.vary?.filter((wanted) => all.some(({ name }) => name === wanted));
+  const vary = ticked?.length ? ticked : usual;
   return (
     <div class="tune-varied" role="group" aria-label="Options to tune">
-      {tunable.value.all.map(({ name, doc }) => (
+      {all.map(({ name, doc }) => (
         <Check
           key={name}
           label={name}

@@ -22,8 +22,8 @@ function Invitation() {
         <code>a.seg</code>, with one grey level or colour for each region.
       </p>
       <p class="hint">
-        No labels yet? Correct a segmentation in the Work view and send it here. Nothing leaves this
-        device.
+        No labels yet? Take some objects in the Work view, or correct a segmentation there and send
+        it here. Nothing leaves this device.
       </p>
     </div>
   );

@@ -34,4 +34,11 @@ export const OBJECTIVES: Record<Objective, Words> = {
     sign: -1,
     of: ({ voi }) => voi,
   },
+  f1: {
+    label: "Count",
+    meaning:
+      "How well objects are found one by one: the F1 of those that overlap their label by more than half. Higher is better.",
+    sign: 1,
+    of: ({ f1 }) => f1,
+  },
 };

@@ -1,37 +1,17 @@
 // The view's searches. Each set of examples keeps its latest, so that looking at one loses no other.
 
 import { computed, effect, signal, untracked } from "@preact/signals";
-import {
-  createTuning,
-  type Generation,
-  type Objective,
-  type Options,
-  type Preset,
-  type Settings,
-  type Tuning,
-} from "cmmh";
+import { createTuning, type Generation, type Options, type Tuning } from "cmmh";
 
 import { type ExampleSet, exampleSet } from "../state/examples";
 import { report } from "../state/notices";
 import { options, settingsOf } from "../state/options";
 import { isReadingUrl } from "../state/route";
 import { segmenter } from "../state/segmenter";
-import { collection, setting, transact } from "../state/storage";
+import { collection, transact } from "../state/storage";
 import { restored } from "../state/workspace";
 import { closeExamples, openExamples, type Shown, signatureOf } from "./examples";
-
-/** What the controls say that the next search should be. */
-export interface Plan {
-  /** A preset, or the options that are in use in the Work view. */
-  from: Preset | "work";
-  objective: Objective;
-  /** By default, the usual ones for that start. */
-  vary?: readonly (keyof Settings)[];
-  holdBack: number;
-  population: number;
-  generations: number;
-  seed: number;
-}
+import { type Plan, plan, textOfPlan } from "./plan";
 
 /** A search as it is stored. Run again on the same examples, it passes through the same history. */
 export interface Search extends Pick<Tuning, "varied" | "heldBack" | "history" | "finished"> {
@@ -48,15 +28,6 @@ interface Opened {
   pictures: readonly Shown[];
   tuning: Tuning;
 }
-
-export const plan = setting<Plan>("plan", {
-  from: "work",
-  objective: "fitness",
-  holdBack: 0.25,
-  population: 8,
-  generations: 30,
-  seed: 1,
-});
 
 export const startOptions = computed<Options>(() =>
   plan.value.from === "work" ? options.value : { preset: plan.value.from },
@@ -88,13 +59,19 @@ export function areSame(a: Options, b: Options): boolean {
   return JSON.stringify(settingsOf(a)) === JSON.stringify(settingsOf(b));
 }
 
-/** Whether the search was stopped, and is still the one that the controls describe. */
-export const canContinue = computed(() => {
+/** Whether the search has generations to go, and is otherwise still the one that the controls describe. */
+export const canContinue = computed(
+  () => isAsPlanned.value && search.value!.history.length <= plan.value.generations,
+);
+
+/** Whether it is the one that the controls describe, whatever its number of generations. */
+export const isAsPlanned = computed(() => {
   const now = search.value;
-  if (!now || now.finished || now.examples !== signatureOf(exampleSet.value)) return false;
+  if (!now || now.examples !== signatureOf(exampleSet.value)) return false;
   // Applying a search's result changes the options in use, but does not make it another search.
   const own = [now.start, ...(now.plan.from === "work" ? now.history.map(({ best }) => best) : [])];
-  const isSamePlan = JSON.stringify(now.plan) === JSON.stringify(plan.value);
+  const isSamePlan =
+    textOfPlan({ ...now.plan, generations: 0 }) === textOfPlan({ ...plan.value, generations: 0 });
   return isSamePlan && own.some((given) => areSame(given, startOptions.value));
 });
 
@@ -109,6 +86,9 @@ async function open(
   const pictures = await openExamples(set, start, signal);
   try {
     const { from, ...settings } = plan;
+    // An option that was ticked under other options may have no effect, and no box, under these.
+    const used = await (await segmenter).optionsInUse(start);
+    settings.vary = settings.vary?.filter((name) => used.includes(name));
     const examples = pictures.map(({ example }) => example);
     const tuning = await createTuning(await segmenter, examples, { ...settings, start });
     signal.throwIfAborted();
@@ -140,6 +120,13 @@ async function runOn(set: ExampleSet, stopping: AbortController): Promise<void> 
   const { signal } = stopping;
   const begun = canContinue.value ? search.value! : await begin(set, signal);
   const { tuning } = await open(set, begun, signal);
+  const { generations } = plan.value;
+  await tuning.setGenerations(generations);
+  await transact(() => {
+    const now = searches.all.peek().get(set);
+    if (now?.id === begun.id)
+      searches.set([set, { ...now, plan: { ...now.plan, generations }, finished: false }]);
+  });
   let stored: Promise<void> | undefined;
 
   function store({ index }: Generation) {
@@ -168,6 +155,12 @@ export function start(): void {
   runOn(exampleSet.value, mine)
     .catch((error) => mine.signal.aborted || report(error, "Could not tune"))
     .finally(() => stopper.value === mine && stop());
+}
+
+/** Takes a finished search further. */
+export function extend(more: number): void {
+  plan.value = { ...plan.value, generations: search.value!.history.length - 1 + more };
+  start();
 }
 
 export function stop(): void {

@@ -4,7 +4,7 @@ import { plot as draw, type PlotOptions } from "@observablehq/plot";
 import { useLayoutEffect, useRef } from "preact/hooks";
 
 import type { FigureProps } from "./Figure";
-import { PLOT_STYLE, SvgFigure } from "./SvgFigure";
+import { PLOT_STYLE, plotMargins, SvgFigure } from "./SvgFigure";
 import { useSize } from "./useSize";
 
 interface Props extends FigureProps {
@@ -21,7 +21,11 @@ export function PlotFigure({ plot, inputs = [plot], ...figure }: Props) {
 
   useLayoutEffect(() => {
     if (width === 0) return;
-    const svg = draw({ width, height: 160, style: PLOT_STYLE, ...plot(width) });
+    const { x, y, ...rest } = plot(width);
+    const { left, bottom } = plotMargins();
+    const frame = { width, height: 160, marginLeft: left, marginBottom: bottom, style: PLOT_STYLE };
+    const title = { labelAnchor: "center", labelArrow: "none" } as const;
+    const svg = draw({ ...frame, ...rest, x: { ...title, ...x }, y: { ...title, ...y } });
     // Plot names each of its groups, which ARIA forbids. The holder has the name.
     svg.setAttribute("aria-hidden", "true");
     // Adding a style sheet has the whole page restyled. `.plot` in controls.css stands in for it.

@@ -11,6 +11,15 @@ import { captioned, pngFile, standalone, svgFile } from "./slides";
 /** How the text and lines of every plot look. */
 export const PLOT_STYLE = { fontFamily: "inherit", fontSize: "0.8rem", color: "var(--muted)" };
 
+/** The room for the numbers and the title of each axis, which grows with the page's type. */
+export function plotMargins() {
+  const rem = remSize();
+  return { left: 3.9 * rem, bottom: 2.6 * rem };
+}
+
+/** The size of the page's type, in CSS pixels. */
+export const remSize = () => parseFloat(getComputedStyle(document.documentElement).fontSize);
+
 interface Props extends FigureProps {
   /** Is given the element in which the SVG stands. */
   holder: RefObject<HTMLDivElement | null>;

@@ -12,3 +12,9 @@ export function counted(count: number, noun: string): string {
 export function brief(value: number): string {
   return Math.abs(value) >= 100 ? whole(value) : String(Number(value.toPrecision(3)));
 }
+
+/** The red, green and blue of a colour such as `#1a2b5c`. */
+export function channelsOf(hex: string): [number, number, number] {
+  const channel = (start: number) => parseInt(hex.slice(start, start + 2), 16);
+  return [channel(1), channel(3), channel(5)];
+}

@@ -64,8 +64,9 @@ const CHARACTER = 7.2;
 function legendOf(key: Key): { legend: SVGElement; width: number } {
   const legend = element("g", {});
   let x = 0;
-  const swatch = (colour: string, width: number) => {
-    legend.append(element("rect", { x, y: -10, width: width + 0.5, height: 11, fill: colour }));
+  const swatch = (colour: string, width: number, stroke = "none") => {
+    const box = { x, y: -10, width: width + 0.5, height: 11 };
+    legend.append(element("rect", { ...box, fill: colour, stroke, "stroke-width": 0.7 }));
     x += width;
   };
   const words = (text: string) => {
@@ -78,7 +79,7 @@ function legendOf(key: Key): { legend: SVGElement; width: number } {
     words(key.high);
   } else {
     for (const { colour, label } of key) {
-      swatch(resolved(colour), 11);
+      swatch(resolved(colour), 11, resolved("var(--muted)"));
       words(label);
     }
   }

@@ -23,7 +23,7 @@ export function useKeys(keys: Keys): void {
     function press(event: KeyboardEvent) {
       const target = event.target as Element;
       if (event.defaultPrevented || target.matches(TYPED_INTO)) return;
-      if (/^(Arrow|Page)/.test(event.key) && (event.altKey || target.matches(MOVED_BY_ARROWS)))
+      if (event.key.startsWith("Arrow") && (event.altKey || target.matches(MOVED_BY_ARROWS)))
         return;
       if (event.key === "Escape" && document.querySelector(":popover-open")) return;
       // Many layouts type [ and ] with AltGr, which Windows reports as Control.

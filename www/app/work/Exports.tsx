@@ -1,9 +1,9 @@
-import { signal } from "@preact/signals";
 import {
   createWorkspace,
   exportResult,
   type FormatSpec,
   formatSpecs,
+  type Layout,
   type ObjectsFormat,
   type ResultFormat,
   type SelectionFormat,
@@ -25,6 +25,7 @@ import { download, stemOf } from "../ui/download";
 import { counted } from "../ui/format";
 import { Menu, MenuItem } from "../ui/Menu";
 import { hasMouse, useKeys } from "../ui/useKeys";
+import { crop, cutoutOptions, finishInWords } from "./cutout";
 import { editPicture, hasSelection } from "./tools";
 
 /** The formats that `wanted` picks, which are then those of the type `Name`. */
@@ -32,11 +33,16 @@ function formatsThat<Name>(wanted: (spec: FormatSpec) => boolean) {
   return formatSpecs.filter(wanted) as (FormatSpec & { name: Name })[];
 }
 
-const RESULT_FORMATS = formatsThat<ResultFormat>((spec) => !spec.needsSelection);
+const RESULT_FORMATS = formatsThat<ResultFormat>((spec) => spec.takesSegments);
 const OBJECT_FORMATS = formatsThat<ObjectsFormat>((spec) => spec.takesObjects);
 const SELECTION_FORMATS = formatsThat<SelectionFormat>((spec) => spec.needsSelection).reverse();
 
-const crop = signal(false);
+const LAYOUTS: [Layout, string, string][] = [
+  ["coco", "COCO", "polygons"],
+  ["coco-rle", "COCO", "run-length"],
+  ["yolo", "YOLO", "polygons"],
+  ["classes", "Class maps", "PNG"],
+];
 
 function save(file: File | undefined): void {
   if (file) download(file, file.name);
@@ -44,7 +50,7 @@ function save(file: File | undefined): void {
 
 function selectionAs(format: SelectionFormat) {
   return editPicture(async (work, id, { session, name }) => {
-    const file = await work.exportSelection(id, format, { crop: crop.value, session });
+    const file = await work.exportSelection(id, format, { ...cutoutOptions.value, session });
     return new File([file], stemOf(name) + file.name.slice(stemOf(work.picture(id).name).length), {
       type: file.type,
     });
@@ -71,13 +77,13 @@ function exported() {
   );
 }
 
-function saveAll() {
+function saveAll(layout: Layout) {
   return look(async (work) => {
     const ids = new Set(exported().map(({ id }) => id));
     const saved = work.saved();
     const pictures = saved.pictures.filter(({ id }) => ids.has(id));
     const chosen = await createWorkspace(await segmenter, { ...saved, pictures });
-    save(await chosen.exportAll().finally(() => chosen.close()));
+    save(await chosen.exportAll(layout).finally(() => chosen.close()));
   });
 }
 
@@ -88,7 +94,7 @@ function sendToTuning() {
       await segmenter,
       await work.correctedLabels(id, session, given),
     );
-    setSentExample(id, { name, picture: file, labels });
+    setSentExample(id, { name, picture: file!, labels });
     exampleSet.value = "own";
     goTo({ mode: "tune" });
   });
@@ -104,7 +110,10 @@ export function Exports() {
     <section class="group">
       <div class="row apart">
         <h2>Export</h2>
-        <span class="hint">at full size{hasMouse && " · X saves the cut-out"}</span>
+        <span class="hint">
+          {finishInWords.value || "at full size"}
+          {hasMouse && " · X saves the cut-out"}
+        </span>
       </div>
       <div class="exports">
         <Menu icon={Scissors} text="Selection" disabled={!hasSelection.value}>
@@ -136,21 +145,29 @@ export function Exports() {
               key={format}
               note={type}
               onClick={async () =>
-                save(await editPicture((work, id) => work.exportObjects(id, format)))
+                save(
+                  await editPicture((work, id, { session }) =>
+                    work.exportObjects(id, format, { session }),
+                  ),
+                )
               }
             >
               {name}
             </MenuItem>
           ))}
         </Menu>
-        <Button
+        <Menu
           icon={FolderArchive}
-          title={`One ZIP: ${counted(pictures.length, "picture")}, their masks and one COCO file`}
+          text="Export all"
+          title={`One ZIP of ${counted(pictures.length, "picture")} and their objects`}
           disabled={pictures.length === 0}
-          onClick={saveAll}
         >
-          Export all
-        </Button>
+          {LAYOUTS.map(([layout, name, note]) => (
+            <MenuItem key={layout} note={note} onClick={() => saveAll(layout)}>
+              {name}
+            </MenuItem>
+          ))}
+        </Menu>
         <Button
           icon={Dna}
           title="Use this segmentation, with your objects laid over it, as a labelled example"

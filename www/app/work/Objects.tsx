@@ -1,15 +1,17 @@
 import { useComputed, useSignalEffect } from "@preact/signals";
-import type { ClassColour, ObjectClass, WorkObject } from "cmmh";
-import { Pencil } from "lucide-preact";
+import type { ObjectClass, WorkObject } from "cmmh";
+import { FolderInput, Pencil } from "lucide-preact";
 import { useRef } from "preact/hooks";
 
 import { clamp } from "../stage/view";
+import { importFiles } from "../state/imports";
 import { current } from "../state/pictures";
 import { storage } from "../state/storage";
 import { edit, work } from "../state/workspace";
 import { Button } from "../ui/Button";
+import { FileButton } from "../ui/FileButton";
 import { Fold } from "../ui/Fold";
-import { whole } from "../ui/format";
+import { channelsOf, whole } from "../ui/format";
 import { RemoveButton } from "../ui/RemoveButton";
 import { pointedObject, pointedOnPicture, pointedRow } from "./pointed";
 import { KEYED_CLASSES } from "./Selection";
@@ -88,7 +90,20 @@ export function Objects() {
     <section class="group">
       <div class="row apart">
         <h2>Objects</h2>
-        {work.value.pictures.length > 0 && <span class="hint">{STORAGE_WORDS[storage.value]}</span>}
+        <span class="hint fill">
+          {work.value.pictures.length > 0 && STORAGE_WORDS[storage.value]}
+        </span>
+        <FileButton
+          id="import-annotations"
+          icon={FolderInput}
+          look="quiet"
+          title="COCO, YOLO labels with their list of classes, label PNGs, or a ZIP of them"
+          accept=".json,.txt,.names,.yaml,.yml,.png,.zip"
+          multiple
+          onFiles={importFiles}
+        >
+          Import
+        </FileButton>
       </div>
       {objects.length > 0 ? (
         <ul class="list scrolls" aria-label="Objects">
@@ -101,11 +116,6 @@ export function Objects() {
       )}
     </section>
   );
-}
-
-function channelsOf(hex: string): ClassColour {
-  const channel = (start: number) => parseInt(hex.slice(start, start + 2), 16);
-  return [channel(1), channel(3), channel(5)];
 }
 
 function ClassRow({ of: objectClass, place }: { of: ObjectClass; place: number }) {

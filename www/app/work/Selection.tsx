@@ -89,7 +89,7 @@ export function Selection() {
       <p class="hint">
         {advice} {hasMouse && (refines ? "Alt subtracts." : "Shift adds and Alt subtracts.")}
       </p>
-      {tools.tool.value === "brush" && (
+      {tools.isBrushing.value && (
         <Slider
           label="Brush size"
           value={tools.brushSize.value}

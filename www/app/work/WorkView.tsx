@@ -1,11 +1,12 @@
 import "./work.css";
 
-import { computed, signal } from "@preact/signals";
-import { SquareSplitHorizontal } from "lucide-preact";
+import { computed } from "@preact/signals";
+import { Scissors, SquareSplitHorizontal } from "lucide-preact";
 import { useEffect } from "preact/hooks";
 
 import { Detail, Options } from "../options/Options";
 import { About } from "../pictures/About";
+import { LiveBar } from "../pictures/LiveBar";
 import { LOOK_NAMES, LookChoice, Painted } from "../pictures/Painted";
 import { PictureStage } from "../pictures/PictureStage";
 import { Strip } from "../pictures/Strip";
@@ -13,6 +14,8 @@ import { ScoresFold } from "../scores/ScoresFold";
 import { Spotlight } from "../stage/layers";
 import { indexIn } from "../stage/view";
 import { Wipe } from "../stage/Wipe";
+import { linked, yesOrNo } from "../state/linked";
+import { live } from "../state/live";
 import { options } from "../state/options";
 import { opened, pointer } from "../state/pictures";
 import { result } from "../state/results";
@@ -21,16 +24,17 @@ import { prepareEditing } from "../state/workspace";
 import { Button } from "../ui/Button";
 import { counted } from "../ui/format";
 import { useKeys } from "../ui/useKeys";
+import { Cutout, CutoutControls, isPreviewChosen, isPreviewing, showsCutout } from "./cutout";
 import { Exports } from "./Exports";
 import { Classes, Objects } from "./Objects";
 import { Preview } from "./preview";
 import { Selection } from "./Selection";
-import { BrushTip, Clicks, Corners, Pointed, Shapes, Trace } from "./shapes";
+import { BrushTip, Clicks, Corners, Doubt, Pointed, Shapes, Trace } from "./shapes";
 import { Toolbar } from "./Toolbar";
-import { applyTool, tool } from "./tools";
+import { applyTool, isBrushing, tool } from "./tools";
 import { TOOLS } from "./toolset";
 
-const isComparing = signal(false);
+const isComparing = linked("compare", false, yesOrNo);
 const shownLook = computed(() => look.value ?? "outlines");
 
 /** The segment under the pointer. Moving within it changes nothing on screen. */
@@ -82,49 +86,90 @@ function WorkStage() {
       performance.mark("first-result");
   }, [now]);
 
-  usePreparedEditing(Boolean(now));
+  usePreparedEditing(Boolean(now) && !live.value);
 
   const painted = now && <Painted regions={now.regions} means={now.means} look={shownLook.value} />;
   const title = LOOK_NAMES[shownLook.value];
+  const segments = isComparing.value ? <Wipe sides={["Photo", title]}>{painted}</Wipe> : painted;
+  if (live.value) {
+    return (
+      <PictureStage title={`${live.value.name}: ${title}`} note={<Note />}>
+        {segments}
+      </PictureStage>
+    );
+  }
   return (
     <PictureStage
-      title={title}
-      note={<Note />}
+      title={showsCutout.value ? "Cut-out" : title}
+      note={
+        isPreviewing.value ? !showsCutout.value && "select something to see its cut-out" : <Note />
+      }
       onPick={(point, input) => applyTool([point], input)}
       onStroke={TOOLS[tool.value].drags ? applyTool : undefined}
       trace={(points) => <Trace points={points} />}
     >
-      {isComparing.value ? <Wipe sides={["Photo", title]}>{painted}</Wipe> : painted}
-      <Hover />
-      <Shapes />
+      {showsCutout.value ? (
+        <Cutout key={opened.value?.key} />
+      ) : (
+        <>
+          {segments}
+          <Hover />
+          <Shapes />
+          {tool.value === "object" && <Preview />}
+        </>
+      )}
       <Pointed />
-      {tool.value === "object" && <Preview />}
+      {tool.value === "refine" && <Doubt />}
       <Clicks />
       <Corners />
-      {tool.value === "brush" && <BrushTip />}
+      {isBrushing.value && <BrushTip />}
     </PictureStage>
   );
 }
 
-function Dock() {
+function SegmentControls() {
   const compare = () => (isComparing.value = !isComparing.value);
   useKeys({ w: compare });
   return (
-    <div class="dock">
+    <>
+      <div class="row looks">
+        <LookChoice value={shownLook.value} withPhoto />
+        <Button
+          icon={SquareSplitHorizontal}
+          terse
+          shortcut="W"
+          aria-pressed={isComparing.value}
+          onClick={compare}
+        >
+          Compare
+        </Button>
+      </div>
+      <Detail />
+    </>
+  );
+}
+
+function togglePreview() {
+  isPreviewChosen.value = !isPreviewing.value;
+  if (tool.value === "refine") tool.value = "object";
+}
+
+function Dock() {
+  useKeys({ u: togglePreview });
+  return (
+    <div class="dock work-dock">
       <div class="row">
-        <div class="row looks">
-          <LookChoice value={shownLook.value} withPhoto />
+        {isPreviewing.value && !live.value ? <CutoutControls /> : <SegmentControls />}
+        {!live.value && (
           <Button
-            icon={SquareSplitHorizontal}
-            terse
-            shortcut="W"
-            aria-pressed={isComparing.value}
-            onClick={compare}
+            icon={Scissors}
+            shortcut="U"
+            aria-pressed={isPreviewing.value}
+            onClick={togglePreview}
           >
-            Compare
+            Cut-out
           </Button>
-        </div>
-        <Detail />
+        )}
       </div>
     </div>
   );
@@ -136,18 +181,22 @@ export function WorkView() {
     <main class="view">
       <Strip />
       <section class="scene" aria-label="Picture">
-        <Toolbar />
+        {live.value ? <LiveBar /> : <Toolbar />}
         <WorkStage />
         <Dock />
       </section>
       <div class="panel">
         <About />
-        <Selection />
-        <Exports />
-        <Objects />
-        <Classes />
+        {!live.value && (
+          <>
+            <Selection />
+            <Exports />
+            <Objects />
+            <Classes />
+          </>
+        )}
         <Options />
-        <ScoresFold />
+        {!live.value && <ScoresFold />}
       </div>
     </main>
   );

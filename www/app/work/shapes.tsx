@@ -1,6 +1,6 @@
 // What the Work view draws over the segments.
 
-import type { ObjectClass, Shape } from "cmmh";
+import type { Click, ObjectClass, Shape } from "cmmh";
 import type { ComponentChildren } from "preact";
 
 import { Overlay } from "../stage/layers";
@@ -8,7 +8,7 @@ import { type Point, toStage, useView, type View } from "../stage/view";
 import { current, pointer } from "../state/pictures";
 import { work } from "../state/workspace";
 import { pointedObject } from "./pointed";
-import { brushRadius, corners, DOT_RADIUS, reshaped, tool } from "./tools";
+import { brushRadius, corners, DOT_RADIUS, isBrushing, reshaped, tool } from "./tools";
 
 /** While the picture is smaller than this on screen, a shape's rough outline looks exact. */
 const ROUGH_BELOW = 1500;
@@ -67,6 +67,12 @@ export function Shapes() {
   );
 }
 
+/** What the Refine brush has marked. */
+export function Doubt() {
+  const [view, doubt] = [useView(), current.value?.inWork?.doubt];
+  return <OnPicture>{doubt && <path class="doubt" d={pathOf(doubt, view)} />}</OnPicture>;
+}
+
 /** The object that is pointed at, outlined and with its number. */
 export function Pointed() {
   const view = useView();
@@ -89,11 +95,11 @@ export function Pointed() {
 }
 
 /** A dot with a plus or a minus at each click. */
-export function Clicks() {
+export function Dots({ clicks }: { clicks: readonly Click[] }) {
   const view = useView();
   return (
     <Overlay>
-      {current.value?.inWork?.clicks.map(({ x, y, isPositive }) => (
+      {clicks.map(({ x, y, isPositive }) => (
         <g
           key={`${x} ${y}`}
           class={isPositive ? "click" : "click negative"}
@@ -105,6 +111,10 @@ export function Clicks() {
       ))}
     </Overlay>
   );
+}
+
+export function Clicks() {
+  return <Dots clicks={current.value?.inWork?.clicks ?? []} />;
 }
 
 function Line({ path }: { path: string }) {
@@ -133,7 +143,7 @@ export function Corners() {
 export function Trace({ points }: { points: Point[] }) {
   const view = useView();
   const line = lineThrough(points, view);
-  if (tool.value === "brush") {
+  if (isBrushing.value) {
     return (
       <Overlay>
         <path class="trace paint" d={line} stroke-width={2 * brushRadius.value * view.scale} />

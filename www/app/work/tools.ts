@@ -5,8 +5,9 @@ import type { Gesture, SelectionMode, WorkObject, Workspace } from "cmmh";
 
 import type { Input } from "../stage/useInput";
 import { type Point, type View, visibleBox } from "../stage/view";
+import { between, linked, oneOf, yesOrNo } from "../state/linked";
 import { options } from "../state/options";
-import { current, idInWork, type Opened, opened, showInWork } from "../state/pictures";
+import { current, idInWork, type Opened, opened, openSession, showInWork } from "../state/pictures";
 import { askToPersist } from "../state/storage";
 import { edit, work } from "../state/workspace";
 import { type Tool, TOOLS } from "./toolset";
@@ -17,25 +18,27 @@ export const DOT_RADIUS = 8;
 const STROKE_CLICKS = 8;
 const STROKE_SPACING = 20;
 
-export const tool = signal<Tool>("object");
-export const chosenMode = signal<SelectionMode>("replace");
+export const tool = linked<Tool>("tool", "object", oneOf(Object.keys(TOOLS) as Tool[]));
+export const chosenMode = linked<SelectionMode>("does", "replace", oneOf(["add", "subtract"]));
 
 export const selectionMode = computed(() =>
   TOOLS[tool.value].refines && chosenMode.value === "replace" ? "add" : chosenMode.value,
 );
 
 /** Whether the tools that take objects stay out of those already kept. */
-export const protects = signal(false);
+export const protects = linked("protect", false, yesOrNo);
 
 /** The corners of the polygon that is being drawn. */
 export const corners = signal<readonly Point[]>([]);
 effect(() => {
-  void [tool.value, opened.value];
+  void [tool.value, openSession.value];
   corners.value = [];
 });
 
 /** The brush's width, in hundredths of the picture's longer side. */
-export const brushSize = signal(3);
+export const brushSize = linked("brush", 3, between(0.1, 15));
+
+export const isBrushing = computed(() => tool.value === "brush" || tool.value === "refine");
 
 export const brushRadius = computed(() => {
   const { width = 0, height = 0 } = opened.value?.session ?? {};
@@ -127,8 +130,8 @@ export function applyTool(points: Point[], { shiftKey, altKey, view }: Input): v
   if (dot >= 0) return void removeClick(dot);
   const gesture = gestureOf(used, points, view);
   void editPicture((work, id, { session }) =>
-    used === "brush"
-      ? work.brush(id, { points, radius }, mode)
+    used === "brush" || used === "refine"
+      ? work[used](id, { points, radius }, mode)
       : work.select(id, session, gesture, mode, given),
   );
 }

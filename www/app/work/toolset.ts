@@ -6,6 +6,7 @@ import {
   type LucideIcon,
   MousePointer2,
   Pentagon,
+  Feather,
   Signature,
   SquareDashed,
   WandSparkles,
@@ -71,6 +72,15 @@ const described = {
     icon: Brush,
     key: "b",
     advice: "Paint single pixels in or out.",
+    drags: true,
+    refines: true,
+  },
+  refine: {
+    label: "Refine",
+    icon: Feather,
+    key: "e",
+    advice:
+      "Paint over fronds, spokes or stray hair, and the cut-out looks for them and their gaps.",
     drags: true,
     refines: true,
   },

@@ -1,5 +1,4 @@
 import { computed } from "@preact/signals";
-import { presets, type Settings } from "cmmh";
 import { useMemo } from "preact/hooks";
 
 import { GroupingLayers } from "../../inspect/MapLayers";
@@ -10,7 +9,7 @@ import { Wipe } from "../../stage/Wipe";
 import { ofPicture } from "../../state/results";
 import { look, map, mapAmong } from "../../state/route";
 import { counted, whole } from "../../ui/format";
-import { Equation, Try } from "../parts";
+import { Equation, M, Try } from "../parts";
 import { live, tex } from "../tex";
 import { type Step, walk, walkSettings } from "../walk";
 
@@ -101,68 +100,27 @@ function Scene() {
   );
 }
 
-const KERNELS: Record<string, string> = {
-  felzenszwalb: "Felzenszwalb",
-  "mean-shift": "mean shift",
-  merge: "merging, weakest border first",
-};
-
-function costsOf({ weighting, edgeWeight, stabilityWeight, learnedWeight }: Settings): string {
-  if (weighting !== "manual") return "edge, stability";
-  const weights = {
-    edge: edgeWeight,
-    stability: stabilityWeight,
-    "learned from people’s segments": learnedWeight,
-  };
-  return Object.entries(weights)
-    .flatMap(([name, weight]) => (weight > 0 ? [name] : []))
-    .join(", ");
-}
-
-/** Read from the presets themselves, so that the table stays true when they change. */
-const DIFFERENCES: [string, (settings: Settings) => string][] = [
-  ["Works on", ({ nodes }) => (nodes === "cells" ? "cells between contours" : nodes)],
-  ["Kernel", ({ kernel }) => KERNELS[kernel]],
-  ["Costs", costsOf],
-  ["Merges", ({ mergeBelow }) => (mergeBelow > 0 ? "also across weak borders" : "small segments")],
-];
-
-function Differences() {
-  return (
-    <table class="table words" aria-label="What differs between the presets">
-      <thead>
-        <tr>
-          <td />
-          <th scope="col">paper</th>
-          <th scope="col">default</th>
-        </tr>
-      </thead>
-      <tbody>
-        {DIFFERENCES.map(([name, describe]) => (
-          <tr key={name}>
-            <th scope="row">{name}</th>
-            <td>{describe(presets.paper)}</td>
-            <td>{describe(presets.default)}</td>
-          </tr>
-        ))}
-      </tbody>
-    </table>
-  );
-}
-
 function Lesson() {
   const merging = walk.value?.merging;
   return (
     <>
       <p>
-        Two halves of one object may have chosen it from different hypotheses, which leaves a seam.
-        Pieces are <b>joined</b> if their segments are nearly the same. Last, any small or thin
-        segment is <b>merged</b> into its most similar neighbour.
+        Each pixel has chosen a hypothesis, here with the paper’s small <M>\lambda</M> again. It now
+        takes its segment from that hypothesis. Two halves of one object may have chosen different
+        ones, which leaves a seam. Pieces are <b>joined</b> if their segments are nearly the same.
+        Last, any small or thin segment is <b>merged</b> into the neighbour that is most like it.
       </p>
       <Equation
         source="Joining and merging (the paper’s section 2.3, and its program)"
         formula={tex`\begin{aligned} &\text{join if } \Delta\,\text{size} < 10\% \text{ and } \Delta L < 3 \\
           &\text{merge if size} < ${walkSettings.value.minSize} \text{ px or width} < 3 \end{aligned}`}
+        where={[
+          [
+            tex`\Delta`,
+            "delta, the difference between the two segments: in their numbers of pixels, and in their mean lightness L",
+          ],
+          [tex`\text{width}`, "how many pixels thick a segment is, on average"],
+        ]}
         at="Segments in this picture"
         numbers={
           merging &&
@@ -170,8 +128,14 @@ function Lesson() {
             \xrightarrow{\text{ merge }} ${live("merged", merging.merged.count)}`
         }
       />
-      <p>That is the whole method. This page’s default keeps its frame, and changes its parts.</p>
-      <Differences />
+      <p>
+        That is the whole of the paper’s method. On test photographs its result is about as good as
+        the best of its 30 hypotheses, without anyone having to say which that is.
+      </p>
+      <p>
+        The Work view’s <b>default</b> keeps these stages and changes their parts, as the next three
+        steps show.
+      </p>
       <Try>
         Step from Chosen to Merged and watch the seams go. Then choose Default and drag the divider.
       </Try>

@@ -1,29 +1,32 @@
 import * as Plot from "@observablehq/plot";
-import { computed, signal } from "@preact/signals";
+import { batch, computed } from "@preact/signals";
 
 import { FaintBorders, MapLayers } from "../../inspect/MapLayers";
 import { winnerMap } from "../../inspect/maps";
 import { LAMBDA_SCALE } from "../../options/OptionControl";
 import { figureName, PictureStage } from "../../pictures/PictureStage";
+import { between, linked } from "../../state/linked";
 import { type Analysis, ofPicture } from "../../state/results";
 import { counted } from "../../ui/format";
 import { Play } from "../../ui/Play";
 import { PlotFigure } from "../../ui/Plot";
 import { linearScale, Slider } from "../../ui/Slider";
 import { Equation, M, Try } from "../parts";
-import { live, tex } from "../tex";
-import { change, SMALL_PLOT, type Step, walk, walkSettings } from "../walk";
+import { ProbeMarker } from "../Probe";
+import { live, printed, tex } from "../tex";
+import { Trace } from "../Trace";
+import { atProbe, change, pin, smallPlot, type Step, walk, walkSettings } from "../walk";
 
-/** The sweep that the user has moved to, and in which run. Any other run shows its best. */
-const picked = signal<{ run: Analysis; sweep: number }>();
+/** The sweep that the user has moved to. Until then, the best is shown. */
+const picked = linked<number | undefined>("sweep", undefined, between(0, 50));
 
 const sweep = computed(() => {
-  const run = walk.value;
-  return run && picked.value?.run === run ? picked.value.sweep : (run?.fusion.best ?? 0);
+  const { sweeps = [0], best = 0 } = walk.value?.fusion ?? {};
+  return Math.min(Math.floor(picked.value ?? best), sweeps.length - 1);
 });
 
-function pick(next: number): void {
-  if (walk.value) picked.value = { run: walk.value, sweep: next };
+function pick(next: number | undefined): void {
+  picked.value = next;
 }
 
 const pieces = ofPicture(async (session, control) => {
@@ -45,18 +48,39 @@ function Energy({ run }: { run: Analysis }) {
       name={figureName("energy")}
       inputs={[run, sweep.value]}
       plot={() => ({
-        ...SMALL_PLOT,
-        height: 112,
+        ...smallPlot(),
         marginTop: 20,
-        marginLeft: 62,
-        x: { label: null, ticks: points.map(([index]) => index), tickFormat: "d", inset: 14 },
-        y: { label: null, ticks: 3, nice: true, grid: true },
+        x: { label: "Sweep", ticks: points.map(([index]) => index), tickFormat: "d", inset: 14 },
+        y: { label: "Energy E", tickFormat: "~s", ticks: 3, nice: true, grid: true },
         marks: [
           Plot.ruleX([sweep.value], { strokeWidth: 7, strokeOpacity: 0.18 }),
           Plot.line(points, { stroke: "var(--accent)", strokeWidth: 2, marker: "dot" }),
           Plot.text([points[best]], { text: () => "kept", dy: -12, fill: "var(--accent)" }),
         ],
       })}
+    />
+  );
+}
+
+function Beliefs({ run }: { run: Analysis }) {
+  return (
+    <Trace
+      title="The marked pixel, in the sweep that is kept"
+      name={figureName("cost and belief")}
+      axis="Cost, belief"
+      legend={[
+        { colour: "var(--muted)", label: "Cost" },
+        { colour: "var(--accent)", label: "Belief" },
+      ]}
+      isStretched
+      series={[
+        { values: atProbe(run.costs.combined), look: { "stroke-width": 3, "stroke-opacity": 0.6 } },
+        {
+          values: atProbe(run.fusion.beliefs),
+          look: { stroke: "var(--accent)" },
+          marksLowest: true,
+        },
+      ]}
     />
   );
 }
@@ -75,9 +99,11 @@ function Scene() {
           `${counted(pieces.value.grouping.count, "piece")}, from ${used} of the hypotheses`
         }
         legend={winners?.legend}
+        onPick={pin}
       >
         {winners && <MapLayers volume={run.volume} map={winners} look="mean" />}
         {pieces.value && <FaintBorders {...pieces.value} />}
+        <ProbeMarker />
       </PictureStage>
       <div class="dock">
         <div class="row">
@@ -102,10 +128,15 @@ function Scene() {
             value={lambda}
             text={`λ = ${lambda}`}
             scale={LAMBDA_SCALE}
-            onChange={(next) => change("lambda", next)}
+            onChange={(next) => batch(() => (change("lambda", next), pick(undefined)))}
           />
         </div>
-        {run && <Energy run={run} />}
+        {run && (
+          <div class="side-by-side">
+            <Energy run={run} />
+            <Beliefs run={run} />
+          </div>
+        )}
       </div>
     </>
   );
@@ -113,16 +144,28 @@ function Scene() {
 
 function Worked() {
   const [sweeps, now] = [walk.value?.fusion.sweeps, sweep.value];
+  const [first, last] = [0, now].map((index) => printed(sweeps?.[index].energy ?? 0, 1));
   return (
     <Equation
-      source="The energy, and a message (equations 4 and 7)"
+      source="The energy, a message and a belief (the paper’s equations 4, 7 and 8)"
       formula={tex`\begin{aligned} E &= \textstyle\sum_p \mathrm{cost}_p(\alpha_p) + \lambda \sum_{p,q} |\alpha_p - \alpha_q| \\[4pt]
         m_{p \to q}(i) &= \min_j \big[\, \mathrm{cost}_p(j) + \lambda\,|i - j| \\[-2pt]
-        &\qquad\quad + \textstyle\sum_{n \ne q} m_{n \to p}(j) \,\big] \end{aligned}`}
+        &\qquad\quad + \textstyle\sum_{o \ne q} m_{o \to p}(j) \,\big] \\[2pt]
+        \mathrm{belief}_p(i) &= \mathrm{cost}_p(i) + \textstyle\sum_q m_{q \to p}(i) \end{aligned}`}
+      where={[
+        [tex`\alpha_p`, "alpha, the number of the hypothesis that pixel p takes"],
+        [tex`\lambda`, "lambda, what two neighbours pay for each layer between their choices"],
+        [
+          tex`m_{p \to q}(i)`,
+          "p’s message to its neighbour q, for the case that q takes hypothesis i",
+        ],
+        [tex`j,\ o`, "a hypothesis that p might take, and each of p’s other neighbours"],
+      ]}
       at={`Before any message, and after sweep ${now}`}
       numbers={
         sweeps &&
-        tex`E = ${live("firstEnergy", sweeps[0].energy, 1)} \ \to\ ${live("energy", sweeps[now].energy, 1)}`
+        tex`E = ${live("firstEnergy", first, 1)} \to ${live("energy", last, 1)}
+          \quad (${live("kept", first ? (100 * last) / first : 100, 1)}\%\text{ is left})`
       }
     />
   );
@@ -132,19 +175,24 @@ function Lesson() {
   return (
     <>
       <p>
-        If each pixel simply took its cheapest hypothesis <M>\alpha</M>, neighbours would disagree
-        over trifles and objects would crumble. So neighbours also pay <M>\lambda</M> for each layer
-        between their choices.
+        If each pixel simply took its cheapest hypothesis, neighbours would disagree over trifles
+        and objects would crumble. So neighbours also pay for disagreeing. The <b>energy</b>{" "}
+        <M>E</M> is the whole bill: every pixel’s cost, plus those payments.
       </p>
       <p>
-        <b>Belief propagation</b> looks for the lowest total. Each pixel tells each neighbour, “if
-        you take hypothesis <M>i</M>, this is the best that I can do.” News spreads with every
-        sweep, and the sweep of lowest energy is kept.
+        <b>Belief propagation</b> looks for the choices of least energy. Each pixel sends each
+        neighbour a <b>message</b>: “if you take hypothesis <M>i</M>, this is the least that I and
+        the pixels behind me can pay.” One round of all messages is a <b>sweep</b>. A pixel’s{" "}
+        <b>belief</b> is its own cost plus the messages that it gets, and the hypothesis of lowest
+        belief is its <b>winner</b>. The sweep of lowest energy is kept. A <b>piece</b> is an area
+        whose pixels have one winner, and lie in one of its segments.
       </p>
       <Worked />
       <Try>
-        Raise <M>\lambda</M> to about 0.01 and play the sweeps: specks join their surroundings. Near
-        1, large areas must share one hypothesis, and we are almost back to a single <M>\kappa</M>.
+        Play the sweeps, and specks join their surroundings. This step starts with a large{" "}
+        <M>\lambda</M> so that you can see that. Lower it to the paper’s 0.0001: belief then lies on
+        top of cost, and the energy hardly falls, so in the paper this stage matters little. Near 1,
+        large areas must share one hypothesis, and we are almost back to a single <M>\kappa</M>.
       </Try>
     </>
   );

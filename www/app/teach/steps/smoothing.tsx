@@ -18,7 +18,7 @@ import { logScale, Slider } from "../../ui/Slider";
 import { Equation, M, Try } from "../parts";
 import { ProbeMarker } from "../Probe";
 import { live, tex } from "../tex";
-import { change, pin, probed, SMALL_PLOT, type Step, walkSettings } from "../walk";
+import { change, pin, probed, smallPlot, type Step, walkSettings } from "../walk";
 
 const CHANNELS = [
   { value: "L", label: "L", ends: ["dark", "light"], low: [0, 0, 0], high: [255, 255, 255] },
@@ -74,11 +74,9 @@ function Profile() {
       ]}
       inputs={[now, row, index]}
       plot={() => ({
-        ...SMALL_PLOT,
-        height: 104,
-        marginBottom: 6,
-        x: { axis: null },
-        y: { label: null, domain: [0, 255], ticks: [0, 128, 255], grid: true },
+        ...smallPlot(),
+        x: { label: "Pixels from the left", ticks: 5 },
+        y: { label: CHANNELS[index].label, domain: [0, 255], ticks: [0, 128, 255], grid: true },
         marks: [
           Plot.lineY(along(now.before), { strokeWidth: 1, strokeOpacity: 0.7 }),
           Plot.lineY(along(now.after), { stroke: "var(--accent)", strokeWidth: 2 }),
@@ -151,6 +149,15 @@ function Worked() {
       source="Weighted least squares (Min and others)"
       formula={tex`\min_u\ \sum_p \underbrace{(u_p - f_p)^2}_{\text{stay close}}
         + s \sum_{p,q} \underbrace{w_{pq}\,(u_p - u_q)^2}_{\text{be smooth}}`}
+      where={[
+        [tex`p,\ q`, "a pixel, and a neighbour of it"],
+        [tex`f,\ u`, "one channel before smoothing, and after. u is chosen to make the sum least"],
+        [
+          "w_{pq}",
+          "how alike the two pixels’ colours are: near 1 if alike, and near 0 across an edge",
+        ],
+        ["s", "the strength of the smoothing, which the slider sets"],
+      ]}
       at={`L, a and b at the marked pixel, with s = ${whole(walkSettings.value.smoothing)}`}
       numbers={
         now &&
@@ -164,19 +171,19 @@ function Lesson() {
   return (
     <>
       <p>
-        No one setting of a segmenter suits a whole picture. So this method segments it 30 times,
-        from fine to coarse, and lets each pixel keep the best segment that it was ever in.
+        First each pixel’s colour becomes three numbers, or <b>channels</b>: its lightness <M>L</M>,
+        its place from green to red <M>a</M>, and from blue to yellow <M>b</M>. Distances between
+        such colours are close to what the eye sees. Each channel is then stretched to run from 0 to
+        255. (This is the Lab colour space, in which L usually ends at 100.)
       </p>
       <p>
-        First the picture becomes lightness <M>L</M> and two colour channels, <M>a</M> and <M>b</M>,
-        in which distance is close to what the eye sees. Then each channel <M>f</M> is smoothed into{" "}
-        <M>u</M>. Neighbours pull on each other with a weight <M>w</M> that is near 0 across an
-        edge, so texture fades while edges stay sharp.
+        Next each channel is smoothed. Neighbours pull each other’s values together, but only if
+        they are alike already. So texture, such as fur, fades while the edges of things stay sharp.
       </p>
       <Worked />
       <Try>
-        Drag the divider across the picture, then raise the smoothing. In the plot, the ripples go
-        and the cliffs stay.
+        Point at the picture to mark a pixel and its row. Drag the divider, then raise the
+        smoothing. In the plot, the ripples go and the cliffs stay.
       </Try>
     </>
   );

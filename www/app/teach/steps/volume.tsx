@@ -13,6 +13,7 @@ import { opened } from "../../state/pictures";
 import { layer, layerIn, type Look, look } from "../../state/route";
 import { counted } from "../../ui/format";
 import { PlotFigure } from "../../ui/Plot";
+import { plotMargins } from "../../ui/SvgFigure";
 import { Equation, M, Try } from "../parts";
 import { ProbeMarker } from "../Probe";
 import { live, tex } from "../tex";
@@ -68,7 +69,7 @@ function cutThrough(volume: Volume, row: number, drawnAs: Look): string {
   return canvas.toDataURL();
 }
 
-const CUT = { height: 170, marginTop: 6, marginRight: 2, marginBottom: 6, marginLeft: 28 };
+const CUT = { height: 200, marginTop: 6, marginRight: 2 };
 
 function Cut({ volume }: { volume: Volume }) {
   const [row, now, count] = [probedRow.value, layerIn(volume), volume.layers.length];
@@ -83,13 +84,14 @@ function Cut({ volume }: { volume: Volume }) {
       inputs={[src, now]}
       plot={(width) => ({
         ...CUT,
+        x: { label: "Pixels from the left", domain: [0, volume.width], ticks: 5 },
         y: { ...hypothesisAxis(count), domain: [0.5, count + 0.5] },
         marks: [
           Plot.image([0], {
             src: () => src,
             frameAnchor: "middle",
-            width: width - CUT.marginLeft - CUT.marginRight,
-            height: CUT.height - CUT.marginTop - CUT.marginBottom,
+            width: width - plotMargins().left - CUT.marginRight,
+            height: CUT.height - CUT.marginTop - plotMargins().bottom,
             preserveAspectRatio: "none",
           }),
           Plot.ruleY([now + 1], { stroke: "#000", strokeOpacity: 0.65, strokeWidth: 4 }),
@@ -134,12 +136,17 @@ function Schedule() {
   return (
     <Equation
       source="The hypotheses (the paper’s section 2.1)"
-      formula={tex`\mathbf{S}^i = \operatorname{segment}(\kappa_i), \quad \kappa_i = \kappa_1 \cdot r^{\,(i-1)/(K-1)}`}
+      formula={tex`\kappa_i = \kappa_1 \cdot r^{\,(i-1)/(K-1)}`}
+      where={[
+        [tex`i,\ K`, `a hypothesis’s number, and how many there are: ${hypotheses}`],
+        [tex`\kappa_i`, "the κ of hypothesis i"],
+        ["r", "how many times as large the last κ is as the first"],
+      ]}
       at={`Hypothesis ${now + 1}`}
       numbers={
         volume &&
         tex`\begin{aligned} \kappa_{${now + 1}} &= ${live("first", k)} \cdot ${live("spread", spread, 3)}^{\,${now}/${hypotheses - 1}}
-          = ${live("kappa", parameter)} \\ \mathbf{S}^{${now + 1}} &\text{ has } ${live("segments", count)} \text{ segments} \end{aligned}`
+          = ${live("kappa", parameter)} \\ &\text{gives } ${live("segments", count)} \text{ segments} \end{aligned}`
       }
     />
   );
@@ -150,16 +157,16 @@ function Lesson() {
   return (
     <>
       <p>
-        Rather than choose <M>\kappa</M>, try them all. Each run is a <b>hypothesis</b>, and stacked
-        from fine to coarse they form a volume. Every pixel now lies in 30 segments, one in each
-        layer. The rest of the method decides which of them it keeps.
+        Rather than choose <M>\kappa</M>, try them all. Each run gives a hypothesis. Stacked from
+        fine to coarse, they are the <b>layers</b> of a <b>volume</b>. Every pixel now lies in 30
+        segments, one in each layer. The rest of the method decides which of them it keeps.
       </p>
       <Schedule />
       {volume && <Cut volume={volume} />}
       <Try>
-        Press play, then point at the picture to move the cut. A real object stands in the cut as a
-        tall column, the same for many hypotheses. An accident of one <M>\kappa</M> is a thin
-        sliver.
+        In the cut, each colour is a segment and each line a hypothesis. Press play, then point at
+        the picture to move the cut. A real object stands in the cut as a tall column, the same for
+        many hypotheses. An accident of one <M>\kappa</M> is a thin sliver.
       </Try>
     </>
   );

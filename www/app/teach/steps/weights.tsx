@@ -13,13 +13,16 @@ import { Check, Choice } from "../../ui/Choice";
 import { counted } from "../../ui/format";
 import { PlotFigure } from "../../ui/Plot";
 import { Equation, M, Try } from "../parts";
-import { live, tex } from "../tex";
+import { ProbeMarker } from "../Probe";
+import { live, printed, tex } from "../tex";
 import {
   change,
   COST_COLOURS,
   COST_KEY,
   hypothesisAxis,
-  SMALL_PLOT,
+  pin,
+  probedAtom,
+  smallPlot,
   type Step,
   termsOf,
   walk,
@@ -48,12 +51,11 @@ function Histogram({ term, index }: { term: CostTerm; index: number }) {
       ]}
       inputs={[counts]}
       plot={() => ({
-        ...SMALL_PLOT,
-        marginLeft: 42,
-        x: { label: null, domain: [0, 1], ticks: [0, 0.5, 1], inset: 4 },
+        ...smallPlot(),
+        x: { label: "Penalty Ψ", domain: [0, 1], ticks: [0, 0.5, 1], inset: 4 },
         // On a plain scale one tall bar would hide the rest.
         y: {
-          label: null,
+          label: "Share P",
           type: "sqrt",
           domain: [0, 1],
           ticks: [0, 0.1, 0.5, 1],
@@ -85,9 +87,9 @@ function Plots({ run, index }: { run: Analysis; index: number }) {
         legend={COST_KEY}
         inputs={[run, index]}
         plot={() => ({
-          ...SMALL_PLOT,
+          ...smallPlot(),
           x: hypothesisAxis(run.volume.layers.length),
-          y: { label: null, domain: [0, 1], ticks: [0, 0.5, 1], grid: true },
+          y: { label: "Weight ω", domain: [0, 1], ticks: [0, 0.5, 1], grid: true },
           marks: [
             Plot.ruleX([index + 1], { strokeWidth: 7, strokeOpacity: 0.18 }),
             (["edge", "stability"] as const).map((name) =>
@@ -124,9 +126,11 @@ function Scene() {
         }
         note={run && !cost && counted(run.merging.merged.count, "segment")}
         legend={cost?.legend}
+        onPick={pin}
       >
         {run && <MapLayers volume={run.volume} map={cost ?? resultMap(run)} look="labels" />}
         {run && cost && <FaintBorders volume={run.volume} grouping={run.volume.layers[index]} />}
+        <ProbeMarker />
       </PictureStage>
       <div class="dock">
         <div class="row">
@@ -145,14 +149,23 @@ function Scene() {
 }
 
 function numbersOf(run: Analysis, index: number, crossed: boolean): string {
-  const { edge, stability } = termsOf(run);
-  const [sureOfEdge, sureOfStability] = [edge, stability].map(({ name, entropies }) =>
-    live(`${name}Certainty`, 1 - entropies[index], 3),
+  const terms = Object.values(termsOf(run));
+  const sure = terms.map(({ entropies }) => 1 - printed(entropies[index], 3));
+  const share = printed(sure[Number(crossed)] / (sure[0] + sure[1]), 2);
+  const weights = Number.isNaN(share) ? [0.5, 0.5] : [share, 1 - share];
+  const penalties = terms.map(({ penalty }) => printed(penalty[index][probedAtom.value], 3));
+  const [edgeSure, stabilitySure] = terms.map(({ name }, at) =>
+    live(`${name}Certainty`, sure[at], 3),
   );
+  const products = terms.map(
+    ({ name }, at) =>
+      tex`${live(`${name}Weight`, weights[at], 2)} \cdot ${live(`${name}Penalty`, penalties[at], 3)}`,
+  );
+  const sum = weights[0] * penalties[0] + weights[1] * penalties[1];
   return tex`\begin{aligned}
-    H_e &= ${live("edgeEntropy", edge.entropies[index], 3)}, \quad H_c = ${live("stabilityEntropy", stability.entropies[index], 3)} \\
-    \omega_e &= \frac{${crossed ? sureOfStability : sureOfEdge}}{${sureOfEdge} + ${sureOfStability}}
-      = ${live("edgeWeight", edge.weights[index], 2)}, \quad \omega_c = ${live("stabilityWeight", stability.weights[index], 2)}
+    H_e &= ${live("edgeEntropy", 1 - sure[0], 3)}, \quad H_c = ${live("stabilityEntropy", 1 - sure[1], 3)} \\
+    \omega_e &= ${crossed ? stabilitySure : edgeSure} \,/\, (${edgeSure} + ${stabilitySure}) = ${live("edgeWeight", weights[0], 2)} \\
+    \mathrm{cost} &= ${products.join(" + ")} = ${live("sum", sum, 3)}
     \end{aligned}`;
 }
 
@@ -163,9 +176,19 @@ function Worked() {
   const crossed = literal || weighting === "crossed";
   return (
     <Equation
-      source="Entropy weights (equations 5 and 6)"
-      formula={tex`H = \frac{-\sum P \log P}{\log n}, \quad \omega_e = \frac{1 - H_${crossed ? "c" : "e"}}{(1 - H_e) + (1 - H_c)}`}
-      at={literal ? "All hypotheses together" : `Hypothesis ${index + 1}`}
+      source="Entropy weights (the paper’s equations 4 to 6)"
+      formula={tex`\begin{aligned} H &= \frac{-\sum P \log P}{\log N}, \quad \omega_e = \frac{1 - H_${crossed ? "c" : "e"}}{(1 - H_e) + (1 - H_c)} \\[2pt]
+        \mathrm{cost} &= \omega_e \Psi_e + \omega_c \Psi_c, \quad \omega_c = 1 - \omega_e \end{aligned}`}
+      where={[
+        [
+          "P",
+          "the share of pixels at one level, once the penalty is rounded to 256 levels: one bar of a histogram",
+        ],
+        ["N", "how many of those levels have any pixels"],
+        [tex`H_e,\ H_c`, "the entropies of the edge penalty and the stability penalty"],
+        [tex`\omega_e,\ \omega_c`, "omega, their weights"],
+      ]}
+      at={`${literal ? "All hypotheses together" : `Hypothesis ${index + 1}`}, and the marked pixel`}
       numbers={run && numbersOf(run, index, crossed)}
     />
   );
@@ -175,20 +198,22 @@ function Lesson() {
   return (
     <>
       <p>
-        How much should each test count? Let the picture decide. A penalty that piles its pixels on
-        a few of its <M>n</M> values has a low <b>entropy</b> <M>H</M>, and one that spreads them
-        evenly has an entropy near 1. The paper gives each test the <em>other’s</em> share of{" "}
-        <M>1 - H</M>, so the test that tells more pixels apart counts for more.
+        A pixel’s <b>cost</b> in a hypothesis is a weighted sum of its two penalties. The picture
+        decides the weights. A penalty that is nearly the same everywhere has an <b>entropy</b>{" "}
+        <M>H</M> near 0, and one that spreads its pixels evenly has one near 1. The test with the
+        higher entropy tells more pixels apart, so it gets the larger weight.
       </p>
       <Worked />
       <p>
-        One printed line cannot be meant: <M>{tex`\Psi = \max(\mathrm{Cost}) - \mathrm{Cost}`}</M>{" "}
-        gives the <em>worst</em> segment the lowest penalty. Here, as in the authors’ own program,
-        the penalty grows with the cost.
+        To remove specks, each cost is then replaced by the median of the 5×5 pixels around it. In
+        practice the weights matter little. They are seldom far from a half each, and swapping them
+        hardly changes the <b>score</b>: how well the result overlaps segments that people drew on
+        test photographs, from 0 to 1.
       </p>
       <Try>
-        Tick “Take it literally”, and untick it again. The edge histogram flips, and pixels run to
-        the segments that fit them least.
+        This walk follows the authors’ own program. Their paper prints another penalty than step
+        4’s, <M>{tex`\max(\mathrm{Cost}) - \mathrm{Cost}`}</M>, which makes the worst segments the
+        cheapest. Tick “Take it literally” to see what would happen.
       </Try>
     </>
   );
