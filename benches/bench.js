@@ -12,10 +12,8 @@ import { root, run } from "../scripts/shell.js";
 
 /** @typedef {{ ms: number, stages: { stage: string, elapsed: number }[] }} Timing */
 
-/** Small pictures are timed this often, so that a busy second of the machine sways no median. */
-const ROUNDS = 3;
-
 export const SCRATCH = join(root, "target/bench");
+export const MATTES = join(root, "../shared/mattes");
 
 /** @param {number[]} values */
 export function median(values) {
@@ -43,7 +41,6 @@ export class Bench {
    */
   constructor(pictures, keepBuild) {
     this.pictures = pictures;
-    this.rounds = Array.from({ length: ROUNDS }, () => pictures).flat();
     this.keepBuild = keepBuild;
     mkdirSync(SCRATCH, { recursive: true });
   }
@@ -65,9 +62,9 @@ export class Bench {
 
   /**
    * The median milliseconds of one call of a peer.
-   * @param {"opencv" | "scikit-image" | "mean-shift"} name
+   * @param {"opencv" | "scikit-image" | "mean-shift" | "matting"} name
    */
-  peer(name, pictures = this.rounds) {
+  peer(name, pictures = this.pictures) {
     return this.#once(`${name} ${pictures}`, () =>
       median(JSON.parse(output(this.python, ["benches/peers.py", name, ...pictures]))),
     );
@@ -114,7 +111,7 @@ export class Bench {
    * @returns {Timing[]}
    */
   native(preset, threads) {
-    const lines = output(this.program("stages"), [String(threads), preset, ...this.rounds]);
+    const lines = output(this.program("stages"), [String(threads), preset, ...this.pictures]);
     return JSON.parse(`[${lines.trim().split("\n")}]`);
   }
 
@@ -129,6 +126,7 @@ export class Bench {
         "/support/": join(root, "tests/support"),
         "/small/": dirname(this.pictures[0]),
         "/large/": SCRATCH,
+        ...(existsSync(MATTES) && { "/mattes/": MATTES }),
       });
       const browser = await launchChromium();
       this.#closers.push(server.close, () => browser.close());
@@ -148,7 +146,7 @@ export class Bench {
   async inPage(name, pictures, ...rest) {
     const { browser, url } = await this.web();
     const urls = pictures.map((path) => {
-      const folder = dirname(path) === SCRATCH ? "large" : "small";
+      const folder = { [SCRATCH]: "large", [MATTES]: "mattes" }[dirname(path)] ?? "small";
       return `/${folder}/${encodeURIComponent(basename(path))}`;
     });
     const page = await browser.newPage();

@@ -6,6 +6,7 @@ const cmmh = await import(PACKAGE);
 
 /** Lets the browser's optimising compiler finish, as it has by a user's second picture. */
 const WARM_UP_RUNS = 3;
+const WARM_UP_PICTURE = "/samples/coffee.png";
 
 /** @param {string} url */
 async function pixelsAt(url) {
@@ -61,7 +62,8 @@ async function decodeAll(urls) {
  * @param {import("cmmh").Options} options
  */
 export async function segment(urls, threads, options) {
-  const pictures = await decodeAll([...Array(WARM_UP_RUNS).fill(urls[0]), ...urls]);
+  // It warms up on another picture, so that each of these is timed the first time that it is seen.
+  const pictures = await decodeAll([...Array(WARM_UP_RUNS).fill(WARM_UP_PICTURE), ...urls]);
   const segmenter = await segmenterOn(threads);
   const timings = [];
   for (const pixels of pictures) timings.push(await timeOne(segmenter, pixels, options));
@@ -122,6 +124,35 @@ export async function features(urls) {
     all.push(times);
   }
   return all.slice(1);
+}
+
+/**
+ * For each picture: the milliseconds of matting its mask to pixels, and of saving a cut-out afresh.
+ * @param {string[]} urls Pictures, each followed by its mask.
+ */
+export async function cutouts(urls) {
+  const segmenter = await segmenterOn(2);
+  const files = await Promise.all(urls.map(async (url) => (await fetch(url)).blob()));
+  const times = [];
+  for (const index of [0, ...files.keys()].filter((index) => index % 2 === 0)) {
+    /** @param {(work: import("cmmh").Workspace, id: number, session: import("cmmh").Session) => unknown} act */
+    const afresh = async (act) => {
+      const [work, session] = [
+        await cmmh.createWorkspace(segmenter),
+        await segmenter.open(files[index]),
+      ];
+      const id = await work.add(files[index], "photo");
+      await work.selectMask(id, files[index + 1]);
+      const ms = await milliseconds(() => act(work, id, session));
+      for (const held of [work, session]) held.close();
+      return ms;
+    };
+    times.push({
+      view: await afresh((work, id, session) => work.viewCutout(id, session, { maxSide: 2048 })),
+      save: await afresh((work, id, session) => work.exportSelection(id, "cutout", { session })),
+    });
+  }
+  return { times: times.slice(1), ...(await segmenter.stats()) };
 }
 
 /**

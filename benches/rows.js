@@ -1,11 +1,11 @@
 // What the benchmark measures. Each row returns lines for the tables.
 
-import { copyFileSync, existsSync } from "node:fs";
+import { copyFileSync, existsSync, readdirSync } from "node:fs";
 import { dirname, extname, join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 
 import { emptyFolder, run } from "../scripts/shell.js";
-import { median, SCRATCH } from "./bench.js";
+import { MATTES, median, SCRATCH } from "./bench.js";
 import { measurePage } from "./page.js";
 
 /**
@@ -55,7 +55,7 @@ function whole(preset, where, threads, target) {
     const timings =
       where === "native"
         ? bench.native(preset, threads)
-        : (await bench.inPage("segment", bench.rounds, threads, { preset })).timings;
+        : (await bench.inPage("segment", bench.pictures, threads, { preset })).timings;
     const line = beside(what, typical(timings), bench.peer(peer), target, PEER_NAMES[peer]);
     return [{ ...line, timings }];
   };
@@ -137,8 +137,8 @@ async function opening(bench) {
   }
   const [open, starting] = [await typicalAfter(WINDOW_START_MS), await typicalAfter(0)];
   return [
-    beside("opening the page to its first result", open, bench.peer("opencv"), 10),
-    beside("the same while the window is still starting", starting, bench.peer("opencv")),
+    beside("opening the page to its first result", open, bench.peer("opencv")),
+    beside("the same while the window is still starting", starting, bench.peer("opencv"), 7),
   ];
 }
 
@@ -172,6 +172,33 @@ async function features(bench) {
     const [small, large] = sizes.map((all) => shown(median(all.map((times) => times[name]))));
     return { what: `package: ${name}`, measured: `${small}; at 12 MP ${large}` };
   });
+}
+
+/** @type {Row} */
+async function matting(bench) {
+  if (!existsSync(MATTES))
+    return [{ what: "matting", measured: "not timed: it needs ../shared/mattes" }];
+  const masks = readdirSync(MATTES).filter((name) => name.endsWith(".selection.png"));
+  const pairs = masks.flatMap((mask) =>
+    [mask.replace(".selection", ""), mask].map((name) => join(MATTES, name)),
+  );
+  const enlarged = pairs.slice(0, 6).map((path) => bench.large("enlarge", [4240, 2830], [path]));
+  const [small, large] = [
+    await bench.inPage("cutouts", pairs),
+    await bench.inPage("cutouts", enlarged),
+  ];
+  /** @type {(times: Record<string, number>[], name: string) => number} */
+  const typicalOf = (times, name) => median(times.map((each) => each[name]));
+  const what = "alpha and colour of a cut-out, Chromium, 2 threads";
+  return [
+    beside(what, typicalOf(small.times, "view"), bench.peer("matting", pairs), 0.25, "pymatting"),
+    {
+      what: "a cut-out as PNG, 12 MP",
+      measured: "",
+      against: [typicalOf(large.times, "save"), 630, " ms"],
+    },
+    { what: "its wasm memory", measured: "", against: [large.memoryBytes / 1e6, 400, " MB"] },
+  ];
 }
 
 /** @type {Row} */
@@ -230,8 +257,8 @@ async function tuning(bench) {
 
 /** In the order in which they run. */
 export const ROWS = {
-  "default-2": whole("default", "Chromium", 2, 0.5),
-  "default-1": whole("default", "Chromium", 1, 0.9),
+  "default-2": whole("default", "Chromium", 2, 0.3),
+  "default-1": whole("default", "Chromium", 1, 0.38),
   "default-native-2": whole("default", "native", 2, 0.35),
   "default-native-1": whole("default", "native", 1),
   "paper-2": whole("paper", "Chromium", 2, 1),
@@ -246,6 +273,7 @@ export const ROWS = {
   large,
   scaling,
   features,
+  matting,
   files,
   batch,
   tuning,

@@ -174,14 +174,16 @@ test("a cut-out, an object's outline and the ZIP hold what was selected", async 
     };
   });
   const cutout = PNG.sync.read(Buffer.from(seen.cutout));
-  assert.deepEqual([cutout.width, ...cutout.data.subarray(80, 84)], [42, 40, 180, 60, 255]);
+  assert.deepEqual([cutout.width, ...cutout.data.subarray(80, 84)], [44, 40, 180, 60, 255]);
   assert.equal(seen.outlines.features[0].properties.class, "green");
 
   const zip = unzipSync(Uint8Array.from(seen.zip));
   assert.deepEqual([...zip["images/bands-2.png"]], seen.file);
   const mask = PNG.sync.read(Buffer.from(zip["masks/bands.png"]), { skipRescale: true });
   assert.deepEqual([mask.data[4 * 39], mask.data[4 * 40]], [0, 1]);
-  const { images, categories, annotations } = JSON.parse(strFromU8(zip["coco.json"]));
+  const { images, categories, annotations } = JSON.parse(
+    strFromU8(zip["annotations/instances_default.json"]),
+  );
   const named = annotations.map((annotation) => [
     images.find(({ id }) => id === annotation.image_id).file_name,
     categories.find(({ id }) => id === annotation.category_id).name,

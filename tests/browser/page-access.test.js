@@ -42,7 +42,7 @@ function faultsOf(page) {
 
 for (const [screen, context, colorScheme] of [
   ["wide", WIDE, "light"],
-  ["phone", PHONE, "dark"],
+  ["small phone", { ...PHONE, viewport: { width: 320, height: 640 } }, "dark"],
 ]) {
   test(`every view fits a ${screen} screen and passes axe-core in the ${colorScheme} theme`, async (t) => {
     const page = await openPage(t, { context: { ...context, colorScheme } });
@@ -68,10 +68,10 @@ for (const [screen, context, colorScheme] of [
 
     await press(page, "Teach");
     await page.locator(".lesson").waitFor();
-    for (let step = 1; step <= 8; step++) {
+    for (let step = 0; step <= 11; step++) {
       await settled(page);
       await check(`step ${step}`);
-      if (step < 8) await button(page, "Next").click();
+      if (step < 11) await button(page, "Next").click();
     }
 
     await button(page, "Tune").click();

@@ -32,10 +32,13 @@ import {
 
 const BAND = 80 * 120;
 
-const exported = async (page) => unzipSync((await saved(page, "Export all")).buffer);
+const exported = async (page) =>
+  unzipSync((await saved(page, "Export all", "COCO polygons")).buffer);
 
 async function exportedNames(page) {
-  const { images } = JSON.parse(strFromU8((await exported(page))["coco.json"]));
+  const { images } = JSON.parse(
+    strFromU8((await exported(page))["annotations/instances_default.json"]),
+  );
   return images.map((image) => image.file_name);
 }
 

@@ -55,22 +55,17 @@ async function numbersFromApi([url, layer, [px, py]]) {
       { kappa: parameter, segments: count },
       { cost: edge.raw[layer][atom], penalty: edge.penalty[layer][atom] },
       {
-        ...weights,
-        mean: means[3 * segments[atom]],
-        stability: stability.raw[layer][atom],
-        edgePenalty: edge.penalty[layer][atom],
-        combined: costs.combined[layer][atom],
-        belief: fusion.beliefs[layer][atom],
+        meanL: means[3 * segments[atom]],
       },
       {
         ...weights,
+        edgePenalty: edge.penalty[layer][atom],
         edgeEntropy: edge.entropies[layer],
         stabilityEntropy: stability.entropies[layer],
       },
       { firstEnergy: fusion.sweeps[0].energy, energy: fusion.sweeps[fusion.best].energy },
       { chosen: merging.chosen.count, joined: merging.joined.count, merged: merging.merged.count },
     ],
-    winner: fusion.chosen[atom] + 1,
     literal: {
       edgeEntropy: literal.terms[0].entropies[layer],
       edgeWeight: literal.terms[0].weights[layer],
@@ -108,20 +103,20 @@ for (const [file, isOwn] of [
   ["coffee.png", false],
   ["chelsea.png", true],
 ]) {
-  test(`the eight steps show the API's numbers for ${isOwn ? "a user's" : "the sample"} ${file}`, async (t) => {
+  test(`the paper's eight steps show the API's numbers for ${isOwn ? "a user's" : "the sample"} ${file}`, async (t) => {
     const api = await (
       await openPackage(t)
     ).evaluate(numbersFromApi, [`/samples/${file}`, LAYER, PROBE]);
     const page = await openPage(t, { at: "#mode=teach" });
     if (isOwn) await openFiles(page, [samplePath(file)]);
-    await page.evaluate(
-      (hash) => (location.hash = hash),
-      `#mode=teach&layer=${LAYER + 1}&probe=${PROBE}`,
-    );
-    await settled(page);
+    const picture = isOwn ? /picture=[^&]+/.exec(page.url()) : "sample=coffee";
 
     for (const [index, wanted] of api.steps.entries()) {
       const step = index + 1;
+      const hash = `#mode=teach&${picture}&step=${step}&layer=${LAYER + 1}&probe=${PROBE}`;
+      await page.evaluate((hash) => (location.hash = hash), hash);
+      await page.locator("[aria-current=step]", { hasText: String(step) }).waitFor();
+      await settled(page);
       if (step === 2) await slide(page, "Edge", 100);
       await assertShows(page, wanted);
       assert.equal(await page.locator(".try").count(), 1);
@@ -129,14 +124,14 @@ for (const [file, isOwn] of [
         const { borderOnly, contourOnly, contour } = await shownNumbers(page);
         await assertShows(page, { cost: (Number(borderOnly) + Number(contourOnly)) / contour });
       }
-      if (step === 5)
-        assert.match(await caption(page), new RegExp(`hypothesis ${api.winner} wins`));
       if (step === 6) {
+        const shown = await shownNumbers(page);
+        const product = (name) => shown[`${name}Weight`] * shown[`${name}Penalty`];
+        await assertShows(page, { sum: product("edge") + product("stability") });
         await page.getByLabel("Take it literally").check();
         await settled(page);
         await assertShows(page, api.literal);
       }
-      if (step < 8) await press(page, "Next");
     }
     await choose(page, `Default · ${api.segmentsByDefault}`);
     assert.ok(
@@ -155,7 +150,7 @@ test("the equation's numbers follow the probe, on screen and for a screen reader
   ]) {
     await page.getByRole("application").hover({ position });
     await settled(page);
-    const { mean } = await shownNumbers(page);
+    const { meanL: mean } = await shownNumbers(page);
     await page.locator(".equation math", { hasText: `2⋅${mean}−` }).waitFor({ state: "attached" });
     means.add(mean);
   }
@@ -176,7 +171,7 @@ test("the run plays to its end, and steps one edge at a time", async (t) => {
 });
 
 test("a larger λ leaves fewer pieces, from fewer hypotheses", async (t) => {
-  const page = await openPage(t, { at: "#mode=teach&step=7" });
+  const page = await openPage(t, { at: "#mode=teach&sample=coffee&step=7" });
   const counts = async () =>
     (await page.locator(".caption .hint").innerText()).split("from").map(numberIn);
   const before = await counts();
@@ -189,14 +184,24 @@ test("a larger λ leaves fewer pieces, from fewer hypotheses", async (t) => {
 test("a picture of one colour gives no NaN in any step", async (t) => {
   const page = await openPage(t, { at: "#mode=teach" });
   await openFiles(page, [pngOf("flat.png", 1, 1, () => [90, 90, 90])]);
-  for (let step = 1; step <= 8; step++) {
+  for (let step = 0; step <= 11; step++) {
     assert.doesNotMatch(
       await page.locator("main").innerHTML(),
       /NaN|Infinity|undefined/,
       `step ${step}`,
     );
-    if (step < 8) await press(page, "Next");
+    if (step < 11) await press(page, "Next");
   }
   assert.equal(await page.getByRole("alert").count(), 0);
   assert.deepEqual(page.errors, []);
+});
+
+test("the steps start where their ideas matter", async (t) => {
+  const page = await openPage(t, { at: "#mode=teach&step=5" });
+  assert.ok((await shownNumbers(page)).stability > 50, "a jump in the mean colour");
+  await press(page, "Next");
+  assert.ok((await shownNumbers(page)).edgeWeight > 0.7, "unequal weights");
+  await press(page, "Next");
+  const { energy, firstEnergy } = await shownNumbers(page);
+  assert.ok(energy < firstEnergy / 2, "a fall in energy");
 });

@@ -237,8 +237,10 @@ test("objects in 50 pictures survive a reload, and are exported as one ZIP", asy
   await settled(page);
   assert.equal(await objectRows(page).count(), 1);
 
-  const zip = unzipSync((await saved(page, "Export all")).buffer);
-  const { images, annotations, categories } = JSON.parse(strFromU8(zip["coco.json"]));
+  const zip = unzipSync((await saved(page, "Export all", "COCO polygons")).buffer);
+  const { images, annotations, categories } = JSON.parse(
+    strFromU8(zip["annotations/instances_default.json"]),
+  );
   assert.deepEqual(
     images.map((image) => image.file_name),
     names,

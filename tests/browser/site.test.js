@@ -144,7 +144,7 @@ test("a new version shows on the next visit, and leaves an open page alone", asy
 });
 
 for (const isolated of [true, false]) {
-  test(`the package is at most 1.5 MB gzipped, ${isolated ? "with" : "without"} threads`, async (t) => {
+  test(`a first result needs at most 1.3 MB gzipped, ${isolated ? "with" : "without"} threads`, async (t) => {
     const fetched = new Set();
     const intercept = ({ url }) => void (url.startsWith("/pkg/") && fetched.add(basename(url)));
     const page = await openPackage(t, { isolated, intercept });
@@ -160,7 +160,7 @@ for (const isolated of [true, false]) {
       `${total} bytes: ${[...fetched].map((name, i) => `${name} ${sizes[i]}`).join(", ")}`,
     );
     assert.equal(fetched.size, 4);
-    assert.ok(total <= 1_500_000);
+    assert.ok(total <= 1_300_000);
     assert.equal(registrations, 0, "the package registers no service worker");
   });
 }

@@ -3,7 +3,8 @@ import { test } from "node:test";
 
 import axe from "axe-core";
 
-import { openPackage } from "../support/browser.js";
+import { openPackage, serveFor } from "../support/browser.js";
+import { samplePath } from "../support/page.js";
 
 /** A page whose `addViewer(attributes)` adds a viewer of the bands, and logs its events. */
 async function openViewerPage(t) {
@@ -155,4 +156,98 @@ test("the object tool takes a band by click, key or call, and exports it", async
   assert.ok(Math.abs(exported[2].x - 80) <= 1);
   const replace = () => viewer.evaluate((viewer) => void (viewer.source = scenes.bands()));
   assert.equal(await bandsAfter(replace), 0);
+});
+
+const LAYOUTS = {
+  block: "<div>X</div>",
+  flex: '<figure style="display: flex; flex-direction: column; align-items: center">X</figure>',
+  row: '<div style="display: flex; align-items: start">X<span>Text</span></div>',
+  grid: '<div style="display: grid; grid-template-columns: 1fr 1fr; align-items: start">X</div>',
+  table: '<figure style="display: table">X</figure>',
+  float: '<div style="float: right">X</div>',
+};
+
+test("a viewer takes an image's size in every layout, and shifts nothing when it is given one", async (t) => {
+  const page = await openPackage(t, { context: { viewport: { width: 800, height: 900 } } });
+  for (const [name, layout] of Object.entries(LAYOUTS)) {
+    for (const size of ["", 'width="450" height="300"']) {
+      const seen = await page.evaluate(
+        async ([layout, size]) => {
+          const attributes = `src="/samples/coffee.png" ${size}`;
+          const place = (html) =>
+            (document.body.innerHTML = `${layout.replace("X", html)}<p>After</p>`);
+          const sides = (element) => [element.offsetWidth, element.offsetHeight];
+          place(`<img ${attributes} style="max-width: 100%; height: auto">`);
+          await document.querySelector("img").decode();
+          const image = sides(document.querySelector("img"));
+
+          place(`<cmmh-viewer ${attributes} preset="untrained"></cmmh-viewer>`);
+          let shift = 0;
+          const add = (entries) => entries.forEach(({ value }) => (shift += value));
+          const shifts = new PerformanceObserver((list) => add(list.getEntries()));
+          shifts.observe({ type: "layout-shift" });
+          const viewer = document.querySelector("cmmh-viewer");
+          await new Promise((done) => viewer.addEventListener("result", done));
+          for (let frame = 0; frame < 2; frame++) await new Promise(requestAnimationFrame);
+          add(shifts.takeRecords());
+          return { image, viewer: sides(viewer.shadowRoot.querySelector("canvas")), shift };
+        },
+        [layout, size],
+      );
+      const message = `${name} ${size}: ${JSON.stringify(seen)}`;
+      assert.ok(
+        seen.image.every((side, axis) => Math.abs(side - seen.viewer[axis]) <= 1),
+        message,
+      );
+      assert.ok(!size || seen.shift < 0.02, message);
+    }
+  }
+});
+
+test("under max-height the picture shrinks and keeps its shape", async (t) => {
+  const { page, add, events } = await openViewerPage(t);
+  await add({ src: "/samples/coffee.png", style: "max-height: 250px" });
+  await events(1);
+  const whole = await page.locator("cmmh-viewer").boundingBox();
+  const picture = await page.locator("canvas").first().boundingBox();
+  const status = await page.getByRole("status").boundingBox();
+  assert.ok(whole.height <= 250 && status.y + status.height <= whole.y + 250);
+  assert.ok(picture.height > 120 && Math.abs(picture.width / picture.height - 1.5) < 0.02);
+});
+
+test("the reader gets the photograph when the wasm fails, or the host sends no CORS header", async (t) => {
+  const far = await serveFor(t, { "/": samplePath("") }, { isolated: false });
+  for (const [html, isWasmLost, message] of [
+    ['<cmmh-viewer><img src="/samples/coffee.png" alt="Coffee"></cmmh-viewer>', true, /wasm/],
+    ['<cmmh-viewer src="/samples/coffee.png"></cmmh-viewer>', true, /wasm/],
+    [`<cmmh-viewer src="${far.url}coffee.png"></cmmh-viewer>`, false, /CORS/],
+  ]) {
+    const intercept = ({ url }, response) =>
+      isWasmLost && url.endsWith(".wasm") && response.writeHead(404).end();
+    const page = await openPackage(t, { isolated: false, intercept });
+    await page.evaluate((html) => (document.body.innerHTML = html), html);
+    await page.getByRole("status").filter({ hasText: message }).waitFor();
+    const shown = page.locator("img:visible");
+    await shown.evaluate((image) => image.complete || new Promise((done) => (image.onload = done)));
+    assert.deepEqual(
+      await shown.evaluate((image) => [image.naturalWidth, image.offsetHeight]),
+      [600, 400],
+    );
+  }
+});
+
+test("properties stand for attributes, a hypothesis has its own count, and an idle Escape passes", async (t) => {
+  const { page, add, events } = await openViewerPage(t);
+  await add({ src: "/samples/coffee.png", "min-size": "30" });
+  await events(1);
+  const viewer = page.locator("cmmh-viewer");
+  const seen = await viewer.evaluate(async (viewer) => {
+    Object.assign(viewer, { view: "hypotheses", layer: 0 });
+    const { layers } = await viewer.session.volume({ minSize: 30 });
+    const escape = new KeyboardEvent("keydown", { key: "Escape", cancelable: true });
+    const isPassed = viewer.shadowRoot.querySelector("[role=img]").dispatchEvent(escape);
+    return [viewer.minSize, viewer.getAttribute("view"), isPassed, layers[0].count];
+  });
+  assert.deepEqual(seen.slice(0, 3), [30, "hypotheses", true]);
+  await page.getByText(`${seen[3]} segments`).waitFor();
 });

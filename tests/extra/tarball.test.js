@@ -9,6 +9,7 @@ import { after, test } from "node:test";
 import { run } from "../../scripts/shell.js";
 import { newPage, root, serveFor } from "../support/browser.js";
 import { example, PHOTO } from "../support/guide.js";
+import { readPng, saved } from "../support/page.js";
 import { startServer } from "../support/programs.js";
 
 const outside = fs.mkdtempSync(join(tmpdir(), "cmmh-"));
@@ -89,6 +90,7 @@ test("its types check in a strict project, and catch a wrong option", () => {
     const segmenter = await createSegmenter({ threads: 2 });
     export const labels: Uint32Array = (await segmenter.segment("a.png", { detail: 1 })).labels;
     export const count = document.createElement("cmmh-viewer").result?.count;
+    document.createElement("cmmh-viewer").addEventListener("result", ({ detail }) => detail.count + 1);
     // @ts-expect-error
     await segmenter.segment("a.png", { detial: 1 });`,
   );
@@ -96,13 +98,13 @@ test("its types check in a strict project, and catch a wrong option", () => {
   run(process.execPath, [...tsc, "--module", "nodenext", "--target", "es2022"], { cwd: plain.cwd });
 });
 
-test("Vite, in development and built", async (t) => {
+async function assertViteWorks(t, version) {
   const files = {
     "index.html": '<!doctype html><body><script type="module" src="/main.js"></script></body>',
     "main.js": example("vite/main.js"),
     "public/photo.png": photo,
   };
-  const app = project("vite", files, ["vite@8"]);
+  const app = project(`vite-${version}`, files, [`vite@${version}`]);
   app.run("vite", "build");
   for (const isolated of [false, true]) {
     const built = await serveFor(t, { "/": join(app.cwd, "dist") }, { isolated });
@@ -113,6 +115,29 @@ test("Vite, in development and built", async (t) => {
     await assertSegments(t, url, isolated);
     await stop();
   }
+}
+
+for (const version of [6, 8]) {
+  test(`Vite ${version}, in development and built`, (t) => assertViteWorks(t, version));
+}
+
+test("the guide's Node script", () => {
+  plain.write("count.js", example("node/count.js"));
+  const printed = run(process.execPath, ["count.js"], { cwd: plain.cwd, stdio: "pipe" });
+  assert.match(printed, /^\d+ segments/);
+});
+
+test("the guide's background remover", async (t) => {
+  plain.write("remover.html", example("remover/index.html"));
+  const page = await newPage(t);
+  await page.goto(`${(await serveFor(t, { "/": plain.cwd })).url}remover.html`);
+  await page.getByLabel("Photograph").setInputFiles(PHOTO);
+  await page.getByText("Pick an object").waitFor();
+  await page.getByRole("img").click({ position: { x: 290, y: 150 } });
+  const { data, width } = readPng((await saved(page, "Save the cut-out")).buffer);
+  const alphas = data.filter((_, index) => index % 4 === 3);
+  assert.ok(width < 600 && [0, 255].every((alpha) => alphas.includes(alpha)));
+  assert.deepEqual(page.errors, []);
 });
 
 test("Next.js's App Router in React's strict mode, in development and built", async (t) => {

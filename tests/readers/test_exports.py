@@ -3,6 +3,7 @@
 Run `python -m unittest discover tests/readers` after `cargo build`. CMMH names another binary.
 """
 
+import csv
 import json
 import os
 import subprocess
@@ -20,7 +21,7 @@ from pycocotools.coco import COCO
 
 ROOT = Path(__file__).resolve().parents[2]
 CMMH = os.environ.get("CMMH", ROOT / "target/debug/cmmh")
-FORMATS = "labels,npy,mean,outlines,svg,geojson,coco,mask,cutout"
+FORMATS = "labels,npy,mean,outlines,svg,geojson,coco,coco-rle,csv,mask,cutout"
 CLICKS = [(20, 30), (90, 60)]
 
 
@@ -31,7 +32,7 @@ class Exports:
         cls.picture = cls.make_picture()
         Image.fromarray(cls.picture).save(cls.folder / "in.png")
         clicks = [f"--select={x},{y}" for x, y in CLICKS]
-        command = [CMMH, "segment", "in.png", "--out=out", f"--format={FORMATS}"]
+        command = [CMMH, "segment", "in.png", "--out=out", f"--format={FORMATS}", "--edge=hard"]
         subprocess.run([*command, *clicks, *cls.options], cwd=cls.folder, check=True)
         cls.labels = np.load(cls.file("labels.npy"))
         cls.numbers = list(range(1, cls.labels.max() + 1))
@@ -92,7 +93,7 @@ class Exports:
         self.assertEqual([path.get("id") for path in svg], [f"segment-{n}" for n in self.numbers])
 
     def test_pycocotools_decodes_each_segment(self):
-        coco = COCO(self.file("coco.json"))
+        coco = COCO(self.file("rle.coco.json"))
         self.assertEqual(coco.imgs[1]["file_name"], "in.png")
         self.assertEqual(list(coco.anns), self.numbers)
         for label, annotation in coco.anns.items():
@@ -101,6 +102,23 @@ class Exports:
             self.assertEqual(annotation["segmentation"]["counts"], theirs["counts"].decode())
             self.assertEqual(annotation["area"], rle.area(theirs))
             self.assertEqual(annotation["bbox"], rle.toBbox(theirs).tolist())
+
+    def test_pycocotools_draws_each_large_polygon_as_the_segment(self):
+        coco = COCO(self.file("coco.json"))
+        self.assertEqual(list(coco.anns), self.numbers)
+        for label, annotation in coco.anns.items():
+            drawn, inside = coco.annToMask(annotation) > 0, self.labels == label
+            if inside.sum() >= 1000:
+                self.assertGreaterEqual((drawn & inside).sum() / (drawn | inside).sum(), 0.98)
+
+    def test_the_table_measures_each_segment(self):
+        rows = list(csv.DictReader(self.file("measurements.csv").read_text().splitlines()))
+        self.assertEqual([int(row["id"]) for row in rows], self.numbers)
+        for row in rows:
+            y, x = np.nonzero(self.labels == int(row["id"]))
+            wanted = {"area": len(x), "centroid_x": x.mean() + 0.5, "box_y": y.min()}
+            for name, value in {**wanted, "mean_intensity": self.picture[y, x, :3].mean()}.items():
+                self.assertAlmostEqual(float(row[name]), value, delta=0.006)
 
 
 class Photograph(Exports, unittest.TestCase):
