@@ -128,7 +128,7 @@ export class Bench {
         "/large/": SCRATCH,
         ...(existsSync(MATTES) && { "/mattes/": MATTES }),
       });
-      const browser = await launchChromium();
+      const browser = await launchChromium(["--use-fake-device-for-media-stream=fps=60"]);
       this.#closers.push(server.close, () => browser.close());
       // A browser that has just started keeps the cores busy for a few seconds.
       await browser.newPage();

@@ -21,6 +21,7 @@ import { measurePage } from "./page.js";
 
 const PEER_NAMES = { opencv: "OpenCV", "scikit-image": "scikit-image" };
 const BATCH = 300;
+const LIVE_FRAMES = 150;
 /** Chromium keeps a core busy for most of a second with a new window, whatever it shows. */
 const WINDOW_START_MS = 1500;
 
@@ -161,6 +162,35 @@ async function page(bench) {
   }));
 }
 
+/** The page asks for a frame once it has shown the last, and the camera is faster than that. @type {Row} */
+async function live(bench) {
+  const { browser, url } = await bench.web();
+  const page = await browser.newPage({ permissions: ["camera"], serviceWorkers: "block" });
+  await page.goto(url);
+  await page.evaluate(firstResult);
+  await page.getByRole("button", { name: "Use the camera" }).click();
+  const starts = await page.evaluate(frameStarts, LIVE_FRAMES);
+  await page.close();
+  const ms = median(starts.slice(1).map((start, index) => start - starts[index]));
+  return [beside("a frame of a 640×480 camera on the page", ms, bench.peer("opencv"), 0.5)];
+}
+
+/**
+ * When the page reads each of the camera's next frames.
+ * @param {number} count
+ * @returns {Promise<number[]>}
+ */
+function frameStarts(count) {
+  const { prototype } = OffscreenCanvasRenderingContext2D;
+  const [read, starts] = [prototype.getImageData, /** @type {number[]} */ ([])];
+  return new Promise((resolve) => {
+    prototype.getImageData = function (...box) {
+      if (starts.push(performance.now()) === count) resolve(starts);
+      return read.apply(this, box);
+    };
+  });
+}
+
 /** @type {Row} */
 async function features(bench) {
   /** @type {Record<string, number>[][]} */
@@ -270,6 +300,7 @@ export const ROWS = {
   "mean-shift": meanShift,
   opening,
   page,
+  live,
   large,
   scaling,
   features,

@@ -272,3 +272,14 @@ test("a page that cannot get its wasm says why, once", async (t) => {
   assert.match(await page.getByRole("alert").innerText(), /\.wasm: HTTP 503/);
   assert.ok(await button(page, "Open pictures").isVisible());
 });
+
+test("Inspect offers no costs for a preset that has none, and a new preset keeps Detail", async (t) => {
+  const page = await openPage(t, { at: "#mode=inspect&sample=coins&detail=0.8" });
+  await page.locator("summary", { hasText: "Options" }).click();
+  assert.equal(await page.getByRole("option", { name: "supplied" }).count(), 0);
+  await page.getByLabel("Preset").selectOption("untrained");
+  await page.waitForURL(/preset=untrained.*detail=0.8/);
+  await page.getByLabel("Preset").selectOption("felzenszwalb");
+  await settled(page);
+  assert.equal(await page.getByRole("radio", { name: /cost/ }).count(), 0);
+});

@@ -3,7 +3,18 @@ import { rmSync } from "node:fs";
 import { test } from "node:test";
 
 import { openSite } from "../support/browser.js";
-import { bands, button, onDisk, pngOf, saved, settled, WIDE } from "../support/page.js";
+import {
+  bands,
+  button,
+  draw,
+  keepAs,
+  onDisk,
+  openBands,
+  pngOf,
+  saved,
+  settled,
+  WIDE,
+} from "../support/page.js";
 
 const openTuning = (t, options = "&preset=felzenszwalb") =>
   openSite(t, { at: `#mode=tune${options}`, context: WIDE });
@@ -156,4 +167,24 @@ test("it starts from the options in use, and calls a loss against them a loss", 
   await page.getByText("are worse than the options in use: ").waitFor();
   assert.deepEqual(await titles(), ["In use", "Baseline", "Best"]);
   assert.ok(await button(page, "Apply anyway").isVisible());
+});
+
+test("it counts the objects that were kept in Work, and a finished search can be extended", async (t) => {
+  const page = await openBands(t);
+  await draw(page, 240, [[120, 60]]);
+  await keepAs(page, "green");
+  await page.evaluate(
+    () => (location.hash = "#mode=tune&examples=own&plan=felzenszwalb,f1,5,4,0,1"),
+  );
+  await button(page, "Use 1 picture from Work").click();
+  await page.getByText("1 label file").waitFor();
+  await choose(page, "#tune-labels", [bands("stray.png")]);
+  await button(page, "Remove stray.png").click();
+  await page.getByText("No picture for").waitFor({ state: "detached" });
+
+  await button(page, "Start").click();
+  await button(page, "Run 10 more generations").click();
+  await reaches(page, 6);
+  assert.ok((await results(page))["Count, training"][1] > 0.4);
+  assert.deepEqual(page.errors, []);
 });

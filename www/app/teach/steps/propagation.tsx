@@ -51,7 +51,14 @@ function Energy({ run }: { run: Analysis }) {
         ...smallPlot(),
         marginTop: 20,
         x: { label: "Sweep", ticks: points.map(([index]) => index), tickFormat: "d", inset: 14 },
-        y: { label: "Energy E", tickFormat: "~s", ticks: 3, nice: true, grid: true },
+        y: {
+          label: "Energy E",
+          domain: [0, Math.max(...sweeps.map(({ energy }) => energy)) || 1],
+          tickFormat: "~s",
+          ticks: 3,
+          nice: true,
+          grid: true,
+        },
         marks: [
           Plot.ruleX([sweep.value], { strokeWidth: 7, strokeOpacity: 0.18 }),
           Plot.line(points, { stroke: "var(--accent)", strokeWidth: 2, marker: "dot" }),
