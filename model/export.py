@@ -80,7 +80,8 @@ class Export:
     @torch.no_grad()
     def tensors(self, coarseness: float = COARSENESS) -> dict[str, Tensor]:
         """The layers' tensors. The network's kernels become the rounded ones."""
-        net, tensors = self.network, {}
+        net = self.network
+        tensors: dict[str, Tensor] = {}
         for index, layer in net.layers.items():
             source, unit = layer.wiring.source, self.units[index]
             grid = unit / self.units[source]

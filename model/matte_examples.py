@@ -70,7 +70,7 @@ def captured(random: Random, picture: Map) -> Map:
     if random.random() < 0.35:
         quality = [cv2.IMWRITE_JPEG_QUALITY, int(random.integers(70, 98))]
         pixels = cv2.imdecode(cv2.imencode(".jpg", levels.astype(np.uint8), quality)[1], 1)
-    return np.asarray(pixels, np.float32) / 255
+    return np.asarray(pixels, np.float32) / np.float32(255)
 
 
 class Examples:
@@ -89,7 +89,9 @@ class Examples:
         mean = part.mean((0, 1))
         if random.random() < plain:
             colour = mean if random.random() < 0.5 else random.random(3, np.float32)
-            colour = colour if random.random() < 0.8 else np.float32([random.random() < 0.7] * 3)
+            colour = (
+                colour if random.random() < 0.8 else np.full(3, random.random() < 0.7, np.float32)
+            )
             part = colour + (part - mean) * log_uniform(random, 0.03, 0.6)
         grey = part.mean(2, keepdims=True)
         part = grey + (part - grey) * random.uniform(0.5, 1.8)
@@ -98,7 +100,9 @@ class Examples:
     def shape(self) -> Shape:
         """A crop of one of the shapes, around a place on its border."""
         random = self.random
-        maps = np.rot90(self.shapes[random.integers(len(self.shapes))], random.integers(4), (1, 2))
+        maps = np.rot90(
+            self.shapes[random.integers(len(self.shapes))], int(random.integers(4)), (1, 2)
+        )
         edge = np.argwhere(abs(maps[0, ::2, ::2].astype(np.float32) - 0.5) < 0.4) * 2
         centre = random.choice(edge) if len(edge) else np.zeros(2)
         top, left = (centre - random.uniform(0.15, 0.85, 2) * CROP).clip(0, SIDE - CROP).astype(int)

@@ -27,7 +27,8 @@ def write(network: MatteNetwork, sample: Batch) -> None:
     outputs = [network.half_terms, network.full_terms]
     units = {index: tensor.abs().max().item() / 8192 for index, tensor in seen.items()}
     units |= dict.fromkeys(inputs, FEATURE_UNIT) | dict.fromkeys(outputs, TERM_UNIT)
-    file, tensors = Numbered(network, inputs, units), {}
+    file = Numbered(network, inputs, units)
+    tensors: dict[str, torch.Tensor] = {}
     for index, (kernel, bias) in list(network.kernels.items()):
         steps = kernel.abs().amax((1, 2, 3), keepdim=True) / LEVELS
         integers = (kernel / steps).round()

@@ -114,7 +114,7 @@ def limbs(random: Random, solid: Map) -> list[Map]:
     """Layers of stalks, spokes and straps, at times with leaves along them."""
     layers = []
     for _ in range(3):
-        starts, outwards = roots(random, solid, 4, random.integers(2, 12))
+        starts, outwards = roots(random, solid, 4, int(random.integers(2, 12)))
         angles = outwards + random.normal(0, 0.5, len(starts))
         stalks = walks(
             random, starts, angles, random.uniform(20, 140), log_uniform(random, 0.02, 2)

@@ -35,6 +35,7 @@ pub use objects::{measured_objects, objects};
 pub(crate) use png::Legend;
 pub use png::is_exported_png;
 pub use segments::{Segment, segments};
+pub(crate) use vector::hex;
 
 use crate::editing::Mask;
 use crate::error::{Result, bail};

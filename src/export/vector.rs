@@ -52,7 +52,7 @@ pub(super) fn svg((width, height): (usize, usize), kind: &str, figures: &[Figure
     (text + "</svg>\n").into_bytes()
 }
 
-fn hex([red, green, blue]: [u8; 3]) -> String {
+pub(crate) fn hex([red, green, blue]: [u8; 3]) -> String {
     format!("#{red:02x}{green:02x}{blue:02x}")
 }
 

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::names::Lists;
+use super::names::{List, Lists, is_background};
+use super::palette;
 use super::paths::Path;
 use super::{File, Reading, within};
 use crate::editing::{Arrival, LabelRuns, Mask};
@@ -12,9 +13,6 @@ use crate::raster::LabelMap;
 
 /// Pascal VOC's label for pixels that are left out.
 const VOID: u32 = 255;
-
-/// A list that starts with one of these counts the background as class 0.
-const BACKGROUNDS: [&str; 4] = ["background", "_background_", "__background__", "unlabeled"];
 
 /// A label, the place of its class among the arrivals, and its pixels.
 type Area = (u32, Option<usize>, Mask);
@@ -68,12 +66,8 @@ fn read_one(
     reading.budget.spend(runs.runs.len() as u64)?;
     let mut masks = runs.masks();
 
-    let (path, own) = (Path::new(name), Legend::read(bytes));
-    let is_ours = own.is_some();
-    let legend = own.unwrap_or_else(|| foreign_legend(&path, lists.near(name), &masks));
-    // In a map of two values, 255 is the object.
-    let has_void = masks.len() > 1 && masks[masks.len() - 2].0 < VOID - 1;
-    masks.pop_if(|last| last.0 == VOID && has_void && !is_ours);
+    let legend = Legend::read(bytes)
+        .unwrap_or_else(|| foreign_legend((name, bytes), lists.near(name), &mut masks));
 
     let mut classes = BTreeMap::new();
     for (label, name) in &legend.names {
@@ -91,21 +85,35 @@ fn read_one(
     Ok(())
 }
 
-/// What the labels of another program's file mean, by its name and any list of classes.
+/// What the labels of another program's file mean, by its name and any list of classes. Those that
+/// mean no object are taken out of `masks`.
 fn foreign_legend(
-    path: &Path,
-    list: Option<&Vec<Option<String>>>,
-    masks: &[(u32, Mask)],
+    (name, bytes): File,
+    list: Option<&List>,
+    masks: &mut Vec<(u32, Mask)>,
 ) -> Legend {
-    let is_binary = matches!(masks, [(VOID, _)]);
+    let (path, is_binary) = (Path::new(name), matches!(masks[..], [(VOID, _)]));
     let is_of_classes =
         path.is_of_classes() || list.is_some() && !path.is_of_objects() && !is_binary;
-    let names = list.filter(|_| is_of_classes).map_or(&[][..], Vec::as_slice);
-    let is_background = |name: &String| BACKGROUNDS.contains(&name.to_lowercase().as_str());
-    let skipped = usize::from(names.first().is_some_and(|name| name.iter().any(is_background)));
-    let numbered = (1..).zip(&names[skipped..]);
-    Legend {
-        is_of_classes,
-        names: numbered.filter_map(|(label, name)| Some((label, name.clone()?))).collect(),
-    }
+    let names: Vec<(u32, String)> = match palette::colours_of(bytes, masks) {
+        // These labels only count the colours as they appear.
+        Some(colours) => {
+            let (mut colours, mut names) = (colours.into_iter(), Vec::new());
+            masks.retain(|&(label, _)| {
+                let colour = colours.next().filter(|&colour| colour != palette::voc(VOID as u8));
+                let class = colour.map(|colour| palette::class_of(colour, list));
+                let class = class.filter(|class| !is_of_classes || !is_background(class));
+                class.map(|class| names.push((label, class))).is_some()
+            });
+            names
+        }
+        None => {
+            // In a map of two values, 255 is the object.
+            let has_void = masks.len() > 1 && masks[masks.len() - 2].0 < VOID - 1;
+            masks.pop_if(|last| last.0 == VOID && has_void);
+            let numbered = (1..).zip(list.map_or(&[][..], List::of_labels));
+            numbered.filter_map(|(label, name)| Some((label, name.clone()?))).collect()
+        }
+    };
+    Legend { is_of_classes, names: names.into_iter().filter(|_| is_of_classes).collect() }
 }

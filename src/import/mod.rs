@@ -17,6 +17,7 @@ mod budget;
 mod coco;
 mod label_maps;
 mod names;
+mod palette;
 mod paths;
 mod pictures;
 #[cfg(test)]
@@ -90,7 +91,9 @@ impl Workspace {
         reading.pictures.settle();
         for file in those(Role::Yolo) {
             let known = || self.classes().iter().map(|class| Some(class.name.clone())).collect();
-            let names = names.near(file.0).map_or_else(|| Cow::Owned(known()), Cow::Borrowed);
+            let names = names
+                .near(file.0)
+                .map_or_else(|| Cow::Owned(known()), |list| Cow::Borrowed(&list.names));
             yolo::read(file, &names, &mut reading).map_err(within(file.0))?;
         }
         let Reading { pictures, arrivals, .. } = reading;

@@ -2,6 +2,7 @@
 
 use saphyr_parser::{Event, Parser};
 
+use super::palette::Colour;
 use super::paths::Path;
 use super::{File, within};
 use crate::error::{Error, ErrorCode, Result, bail};
@@ -13,7 +14,28 @@ pub const MOST_CLASSES: usize = 65_536;
 /// The name of each number, from 0.
 pub type Names = Vec<Option<String>>;
 
-pub struct Lists(Vec<(Path, Names)>);
+/// A list that starts with one of these counts the background as class 0.
+const BACKGROUNDS: [&str; 4] = ["background", "_background_", "__background__", "unlabeled"];
+
+pub struct List {
+    pub names: Names,
+    /// The colour of each, where the list gives one.
+    pub colours: Vec<Option<Colour>>,
+}
+
+impl List {
+    /// The names of a class map's labels, from 1.
+    pub fn of_labels(&self) -> &[Option<String>] {
+        let first = self.names.first().and_then(Option::as_deref);
+        &self.names[usize::from(first.is_some_and(is_background))..]
+    }
+}
+
+pub fn is_background(name: &str) -> bool {
+    BACKGROUNDS.contains(&name.to_lowercase().as_str())
+}
+
+pub struct Lists(Vec<(Path, List)>);
 
 impl Lists {
     pub fn read<'a>(files: impl Iterator<Item = File<'a>>) -> Result<Self> {
@@ -22,21 +44,33 @@ impl Lists {
             let (path, text) = (Path::new(name), text_of(bytes).map_err(within(name))?);
             let names = match (path.stem(), path.extension()) {
                 (_, "yaml" | "yml") => of_yaml(text).map_err(within(name))?,
-                // Pascal VOC's list as CVAT writes it: comments, and `name:colour:parts:actions`.
-                ("labelmap", _) => of_lines(text, |line| line.split([':', '#']).next()),
+                ("labelmap", _) => of_lines(text, labelmap_name),
                 // LabelMe starts its list with a class of number −1.
                 _ => of_lines(text, |line| Some(line).filter(|&line| line != "__ignore__")),
             };
-            lists.extend((!names.is_empty()).then_some((path, names)));
+            let lines = text.lines().filter(|line| labelmap_name(line.trim()).is_some());
+            let colours =
+                lines.filter(|_| path.stem() == "labelmap").map(labelmap_colour).collect();
+            lists.extend((!names.is_empty()).then_some((path, List { names, colours })));
         }
         Ok(Self(lists))
     }
 
     /// The list that lies nearest to a file.
-    pub fn near(&self, file: &str) -> Option<&Names> {
+    pub fn near(&self, file: &str) -> Option<&List> {
         let file = Path::new(file);
         self.0.iter().rev().max_by_key(|(path, _)| path.likeness(&file)).map(|list| &list.1)
     }
+}
+
+/// Pascal VOC's list as CVAT writes it has comments, and lines of `name:red,green,blue:parts:actions`.
+fn labelmap_name(line: &str) -> Option<&str> {
+    line.split([':', '#']).next().filter(|name| !name.is_empty())
+}
+
+fn labelmap_colour(line: &str) -> Option<Colour> {
+    let levels = line.split(':').nth(1)?.split(',').map(|level| level.trim().parse().ok());
+    levels.collect::<Option<Vec<u8>>>()?.try_into().ok()
 }
 
 fn of_lines(text: &str, name_in: fn(&str) -> Option<&str>) -> Names {

@@ -208,3 +208,18 @@ fn a_small_file_that_describes_vast_masks_is_refused() {
         assert_eq!(work.import(&[file], &[]).unwrap_err().code(), ErrorCode::TooLarge);
     }
 }
+
+#[test]
+fn a_painted_class_map_is_read_by_the_lists_colours_or_by_pascal_vocs() {
+    let colours = [[0, 128, 0], [0; 3], [128, 0, 0], [224, 224, 192]];
+    let mut png = Cursor::new(Vec::new());
+    let painted = image::RgbImage::from_fn(4, 2, |x, _| image::Rgb(colours[x as usize]));
+    painted.write_to(&mut png, image::ImageFormat::Png).unwrap();
+    for (list, [left, right]) in [
+        ("# a comment\nbackground:::\ncat:::\ndog:::", ["dog", "cat"]),
+        ("background:0,0,0::\r\ncat:0,128,0::\r\ndog:1,2,3::", ["cat", "#800000"]),
+    ] {
+        let files = [("classes/cat.png", &png.get_ref()[..]), ("labelmap.txt", list.as_bytes())];
+        assert_eq!(imported(&files).unwrap(), [one(left, ["#..."; 2]), one(right, ["..#."; 2])]);
+    }
+}

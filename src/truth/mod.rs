@@ -7,6 +7,7 @@ mod seg;
 
 pub use folder::LabelFolder;
 pub use names::{pair_among, pair_labels};
+pub(crate) use png::has_one_channel;
 
 use crate::error::{Result, bail};
 use crate::raster::{LabelMap, Picture, Plane};
@@ -50,7 +51,7 @@ impl LabelMap {
 /// A canvas saves even a grey map as RGBA, so the pixels count as well as the header.
 fn is_grey_or_indexed(file: &[u8]) -> bool {
     let is_grey = |picture: Picture| picture.iter().all(|&[r, g, b, _]| r == g && g == b);
-    png::has_one_channel(file) || Picture::decode(file).is_ok_and(is_grey)
+    has_one_channel(file) || Picture::decode(file).is_ok_and(is_grey)
 }
 
 /// Whether most pixels repeat the one before, and many runs of one value are longer than noise

@@ -57,7 +57,7 @@ pub(super) fn decode(bytes: &[u8], black_is_clear: bool) -> Result<LabelMap> {
 }
 
 /// Whether a PNG holds one number for each pixel, as label maps do: a grey level or an index.
-pub(super) fn has_one_channel(bytes: &[u8]) -> bool {
+pub(crate) fn has_one_channel(bytes: &[u8]) -> bool {
     let mut decoder = Decoder::new(Cursor::new(bytes));
     decoder.read_header_info().is_ok_and(|info| info.color_type.samples() == 1)
 }

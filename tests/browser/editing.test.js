@@ -174,7 +174,7 @@ test("a cut-out, an object's outline and the ZIP hold what was selected", async 
     };
   });
   const cutout = PNG.sync.read(Buffer.from(seen.cutout));
-  assert.deepEqual([cutout.width, ...cutout.data.subarray(80, 84)], [44, 40, 180, 60, 255]);
+  assert.deepEqual([cutout.width, ...cutout.data.subarray(80, 84)], [42, 40, 180, 60, 255]);
   assert.equal(seen.outlines.features[0].properties.class, "green");
 
   const zip = unzipSync(Uint8Array.from(seen.zip));

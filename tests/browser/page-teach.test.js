@@ -4,7 +4,6 @@ import { test } from "node:test";
 import { openPackage } from "../support/browser.js";
 import {
   button,
-  caption,
   choose,
   numberIn,
   openFiles,

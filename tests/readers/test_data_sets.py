@@ -82,6 +82,7 @@ class DataSets(unittest.TestCase):
             (item,) = data
             labels = data.categories()[dm.AnnotationType.label]
             shapes = [one for one in item.annotations if one.type != dm.AnnotationType.bbox]
+            shapes.sort(key=lambda one: one.label)
             self.assertEqual([one.type.name for one in shapes], kinds)
             self.assertEqual([labels[one.label].name for one in shapes], CLASSES[1:])
             assert_array_equal(shapes[1].image, RING)

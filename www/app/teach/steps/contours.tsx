@@ -8,7 +8,6 @@ import { FaintBorders, MapLayers } from "../../inspect/MapLayers";
 import { penaltyMap } from "../../inspect/maps";
 import { figureName, PictureStage } from "../../pictures/PictureStage";
 import { Raster } from "../../stage/layers";
-import { walkOptions } from "../../state/options";
 import { ofPicture } from "../../state/results";
 import { layer, layerIn, map, mapAmong } from "../../state/route";
 import { Choice } from "../../ui/Choice";
