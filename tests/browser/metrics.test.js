@@ -39,7 +39,7 @@ test("a .seg file scores a label map, and its error maps mark both borders", asy
     facts: [60, 4, 1],
     read: [1, 2],
     human: [1, 2],
-    same: { pri: 1, voi: 0, cov: 1, bde: 0, zickler: 0, over: 0, under: 0 },
+    same: { pri: 1, voi: 0, cov: 1, bde: 0, zickler: 0, over: 0, under: 0, f1: 1 },
     shifted: 4.5,
     marks: [
       [39, 40],

@@ -2,7 +2,7 @@ import { channelOf, handleOf, object, splitOptions } from "./arguments.js";
 import type { ResultFormat } from "./generated/declarations.js";
 import type { Encoded } from "./generated/types.js";
 import type { SegmentOptions } from "./options.js";
-import type { Session } from "./session.js";
+import { ran, type Session } from "./session.js";
 
 /** @internal A file named after the picture. */
 export function fileOf({ bytes, ending, mediaType }: Encoded, pictureName: string): File {
@@ -28,6 +28,6 @@ export async function exportResult(
   const { name = "picture", ...options } = object(given, "the options");
   const [settings, control] = splitOptions(options);
   const args = [handleOf(session, "session", channel), settings, format, String(name)] as const;
-  const encoded = session.ran(settings, channel.call("exportResult", [...args], control));
+  const encoded = ran(session, settings, channel.call("exportResult", [...args], control));
   return fileOf(await encoded, String(name));
 }

@@ -133,16 +133,6 @@ export class Session {
     this.channel.release(this.handle);
   }
 
-  /** @internal Notes the options of a call, unless they turn out to be bad. */
-  async ran<T>(options: Options, call: Promise<T>): Promise<T> {
-    const before = this.lastOptions;
-    this.lastOptions = options;
-    return call.catch((thrown: CmmhError) => {
-      if (thrown.code === "bad-option" && this.lastOptions === options) this.lastOptions = before;
-      throw thrown;
-    });
-  }
-
   async #stage<Name extends keyof Stages>(
     name: Name,
     options: SegmentOptions | undefined,
@@ -150,6 +140,17 @@ export class Session {
   ): Promise<Stages[Name]["result"]> {
     const [settings, control] = splitOptions(options);
     const result = this.channel.call("stage", [this.handle, name, settings, args], control);
-    return this.ran(settings, result) as Promise<Stages[Name]["result"]>;
+    return ran(this, settings, result) as Promise<Stages[Name]["result"]>;
   }
+}
+
+/** @internal Notes the options of a call, unless they turn out to be bad. */
+export async function ran<T>(session: Session, options: Options, call: Promise<T>): Promise<T> {
+  const before = session.lastOptions;
+  session.lastOptions = options;
+  return call.catch((thrown: CmmhError) => {
+    if (thrown.code === "bad-option" && session.lastOptions === options)
+      session.lastOptions = before;
+    throw thrown;
+  });
 }

@@ -6,7 +6,7 @@ import { CmmhError, explain, unlessAborted } from "./errors.js";
 import type { WasmSession } from "./generated/threads/cmmh.js";
 import type { FrameResult } from "./generated/types.js";
 import type { Control, SegmentOptions } from "./options.js";
-import { Session } from "./session.js";
+import { ran, Session } from "./session.js";
 
 /** A video that is playing on the page, or a stream such as a camera's. */
 export type VideoSource = HTMLVideoElement | MediaStream;
@@ -164,7 +164,7 @@ export class VideoSession extends Session {
     this.#isUnseen = true;
     const { picture } = this.#reader;
     const args = [this.handle, this.#reader.snapshot(), settings] as const;
-    const result = await this.ran(settings, this.channel.call("nextFrame", [...args], control));
+    const result = await ran(this, settings, this.channel.call("nextFrame", [...args], control));
     this.#isUnseen = false;
     // A phone's camera changes its shape when it is turned.
     Object.assign(this, { width: picture.width, height: picture.height });

@@ -1,3 +1,4 @@
+import { computed } from "@preact/signals";
 import { Camera, Pause, Play, Square } from "lucide-preact";
 
 import { openFiles } from "../state/files";
@@ -6,6 +7,8 @@ import { attempt } from "../state/notices";
 import { liveFrame } from "../state/pictures";
 import { Button } from "../ui/Button";
 import { useKeys } from "../ui/useKeys";
+
+const hasFrame = computed(() => Boolean(liveFrame.value));
 
 function keepFrame(): void {
   const [source, photo] = [live.peek(), liveFrame.peek()?.photo];
@@ -18,7 +21,13 @@ export function LiveBar() {
   useKeys({ k: keepFrame, escape: stopLive });
   return (
     <div class="toolbar row">
-      <Button icon={Camera} look="primary" shortcut="K" onClick={keepFrame}>
+      <Button
+        icon={Camera}
+        look="primary"
+        shortcut="K"
+        disabled={!hasFrame.value}
+        onClick={keepFrame}
+      >
         Keep this frame
       </Button>
       <Button

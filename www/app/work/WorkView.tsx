@@ -93,7 +93,10 @@ function WorkStage() {
   const segments = isComparing.value ? <Wipe sides={["Photo", title]}>{painted}</Wipe> : painted;
   if (live.value) {
     return (
-      <PictureStage title={`${live.value.name}: ${title}`} note={<Note />}>
+      <PictureStage
+        title={opened.value?.frame ? `${live.value.name}: ${title}` : title}
+        note={<Note />}
+      >
         {segments}
       </PictureStage>
     );
