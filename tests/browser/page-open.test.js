@@ -110,7 +110,7 @@ test("Inspect shows the volume under a slider, each cost, the winners and the re
   await choose(page, "Edge cost");
   await page.mouse.move(...(await onScreen(page, 600, [300, 150])));
   await settled(page);
-  assert.match(await caption(page), /[01]\.\d{3} here/);
+  assert.match(await page.locator(".readout").textContent(), /^[01]\.\d{3}$/);
   assert.deepEqual(page.errors, []);
 });
 
@@ -203,7 +203,7 @@ test("options are folded away, show only what has an effect, and go to a file an
 test("a link opens exactly the view that it was copied from", async (t) => {
   const page = await openPage(t, { at: "#mode=teach" });
   await press(page, "Astronaut");
-  await press(page, "Step 5: Follow one pixel");
+  await press(page, "Step 5: Does it stay the same?");
   await slide(page, "Hypothesis", 7);
   await page.mouse.click(...(await onScreen(page, 512, [220, 130])));
   await page.mouse.move(0, 0);
