@@ -10,6 +10,7 @@ import {
   keepAs,
   onDisk,
   openBands,
+  openFiles,
   pngOf,
   saved,
   settled,
@@ -171,6 +172,11 @@ test("it starts from the options in use, and calls a loss against them a loss", 
 
 test("it counts the objects that were kept in Work, and a finished search can be extended", async (t) => {
   const page = await openBands(t);
+  const isSpot = (x, y) => Math.hypot(x - 120, y - 60) < 25;
+  await openFiles(page, [
+    pngOf("spot.png", 240, 120, (x, y) => (isSpot(x, y) ? [40, 180, 60] : [9, 9, 9])),
+  ]);
+  await page.waitForURL(/picture=2/);
   await draw(page, 240, [[120, 60]]);
   await keepAs(page, "green");
   await page.evaluate(
@@ -185,6 +191,6 @@ test("it counts the objects that were kept in Work, and a finished search can be
   await button(page, "Start").click();
   await button(page, "Run 10 more generations").click();
   await reaches(page, 6);
-  assert.ok((await results(page))["Count, training"][1] > 0.4);
+  assert.equal((await results(page))["Count, training"][1], 1);
   assert.deepEqual(page.errors, []);
 });

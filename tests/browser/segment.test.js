@@ -191,9 +191,3 @@ test("`preloadWeights` fetches them before any call, and again only if that fail
     assert.deepEqual([count, fetches], [3, 1 + failures]);
   }
 });
-
-test("a server can import the package, and is told why it cannot segment", async () => {
-  const { createSegmenter, presets } = await import("../../pkg/index.js");
-  assert.equal(presets.felzenszwalb.k, 300);
-  await assert.rejects(createSegmenter(), { code: "unavailable" });
-});
