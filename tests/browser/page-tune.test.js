@@ -191,6 +191,6 @@ test("it counts the objects that were kept in Work, and a finished search can be
   await button(page, "Start").click();
   await button(page, "Run 10 more generations").click();
   await reaches(page, 6);
-  assert.equal((await results(page))["Count, training"][1], 1);
+  assert.equal((await results(page))["Count, training"].at(-1), 1);
   assert.deepEqual(page.errors, []);
 });
