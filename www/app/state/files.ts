@@ -190,11 +190,14 @@ export async function startAfresh(): Promise<void> {
 }
 
 export async function saveWork(): Promise<void> {
-  await look(async (work) => {
-    work.settings = { options: options.value } satisfies WorkSettings;
-    const file = await work.save();
-    download(file, file.name);
-  }, "The work could not be saved");
+  await look(
+    async (work) => {
+      work.settings = { options: options.value } satisfies WorkSettings;
+      const file = await work.save();
+      download(file, file.name);
+    },
+    { about: "The work could not be saved" },
+  );
 }
 
 async function openAll(given: File[]): Promise<void> {

@@ -91,9 +91,11 @@ export function edit<T>(
 /** Runs something that changes nothing, after the edits before it. Other tabs need not wait for it. */
 export async function look<T>(
   action: (work: Workspace) => Promise<T>,
-  about?: string,
+  { about, signal }: { about?: string; signal?: AbortSignal } = {},
 ): Promise<T | undefined> {
   const workspace = await edit(async (work) => work, about);
+  // What it was to look at may have been closed while it waited for its turn.
+  if (signal?.aborted) return undefined;
   return workspace && busyWith(attempt(() => action(workspace), about));
 }
 

@@ -63,11 +63,11 @@ export function Cutout() {
     const box = visibleBox(rested, session);
     const maxSide = Math.ceil(Math.max(box.width, box.height) * rested.scale * rested.ratio);
     void look(async (work) => {
-      if (asking.signal.aborted || work.picture(picture.id).selection.area === 0) return;
+      if (work.picture(picture.id).selection.area === 0) return;
       setShown(
         await work.viewCutout(picture.id, session, { edge, box, maxSide, signal: asking.signal }),
       );
-    });
+    }, asking);
     return () => asking.abort();
   }, [picture?.selection, picture?.doubt, session, edge, rested]);
 

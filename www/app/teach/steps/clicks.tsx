@@ -38,7 +38,9 @@ const clicked = computed<Click[]>(() =>
 
 const costs = ofPicture((session, control) => {
   const [clicks, options] = [clicked.value, { ...walkOptions.value, ...control }];
-  return clicks.length > 0 ? look((work) => work.objectCosts(session, clicks, options)) : undefined;
+  return clicks.length > 0
+    ? look((work) => work.objectCosts(session, clicks, options), control)
+    : undefined;
 });
 
 function click([x, y]: Point, { altKey }: Input): void {
