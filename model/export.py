@@ -14,7 +14,7 @@ from contrast import MOST_GAIN
 from crops import Crops
 from layers import Graph
 from network import MEAN, Network
-from prompts import MARK_RADIUS, REACHES
+from prompts import MARK_RADIUS, PROMPT_UNIT, REACHES
 from rounding import few_bits, measured, rounded
 from safetensors.torch import save_file
 from student import Student
@@ -24,8 +24,6 @@ FILE_VERSION = 2
 # The size of the rounding steps. Each doubling takes about one bit from every weight.
 COARSENESS = 2.4e-6
 OUTPUT_UNIT = 1 / 512
-# As in src/model/prompts.rs.
-PROMPT_UNIT = 1 / 4096
 
 
 class Numbered:

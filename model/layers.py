@@ -119,6 +119,14 @@ class Graph(nn.Module):
         wide = self.conv(self.conv(source, width), None, 5)
         return self.conv(wide, self.channels[source], relu=False, addend=source, first_size=0.3)
 
+    @torch.no_grad()
+    def take(self, kernels: dict[int, tuple[Tensor, Tensor]]) -> None:
+        """Gives some layers a trained kernel and bias, which `even_out` will leave as they are."""
+        for index, (kernel, bias) in kernels.items():
+            layer = self.layers[index]
+            layer.load_state_dict(Layer(kernel, bias, layer.wiring, layer.pretrained).state_dict())
+            self.first_sizes.pop(index, None)
+
     def prepare(self, dtype: torch.dtype = torch.float32) -> None:
         """Computes the kernels from the weights. Call it whenever those have changed."""
         self.kernels.clear()
@@ -139,7 +147,7 @@ class Graph(nn.Module):
             layer = self.layers[index]
             source = tensors[layer.wiring.source]
             layer.input_means.copy_(source.mean((0, 2, 3)).view_as(layer.input_means))
-            if layer.pretrained:
+            if index not in self.first_sizes:
                 layer.bias += layer.bias - layer.kernel_and_bias()[1]
             else:
                 sums = layer.convolve(source, *layer.kernel_and_bias())

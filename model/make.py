@@ -48,6 +48,7 @@ def main() -> None:
     parser.add_argument(
         "--teacher", choices=masks.TEACHERS, default="tiny", help="`large` is for a GPU"
     )
+    parser.add_argument("--start", type=Path, help="a weights file to go on training from")
     parser.add_argument("--steps", type=int, default=STEPS)
     parser.add_argument("--batch", type=int, default=BATCH, help="the crops in each step")
     args = parser.parse_args()
@@ -60,7 +61,7 @@ def main() -> None:
     masks.label(photos, boxes, masks.TEACHERS[args.teacher], args.runs)
     partitions.label(photos, args.runs)
     sets = data.load(photos, with_labels, args.runs)
-    trainer = Trainer(sets.training, args.batch, args.runs / "checkpoint.pt")
+    trainer = Trainer(sets.training, args.batch, args.runs / "checkpoint.pt", args.start)
     trainer.train(args.steps, sets.held_out)
     finish(trainer, sets, args.runs, args.out)
 

@@ -105,5 +105,5 @@ class Network(Graph):
         """Scales the untrained layers to a sample of their inputs."""
         encoded = self.even_out(self._picture_input(pictures, torch.float32), range(self.marks))
         self.even_out(self._prompt_inputs(encoded, prompts), range(self.marks, self.mask + 1))
-        for output in (self.contours, self.mask, self.relatives):
+        for output in self.first_sizes.keys() & {self.contours, self.mask, self.relatives}:
             self.layers[output].bias.data -= 2

@@ -11,6 +11,8 @@ from torch import Tensor
 
 MARK_CHANNELS = 4
 MARK_RADIUS = 7.0
+# What one step of the maps' integers stands for at run time.
+PROMPT_UNIT = 1 / 4096
 KEY_STRIDE = 8
 KEY_LENGTH = 8
 # For each group of keys, the distance in pixels at which a click's likeness has halved.

@@ -1,5 +1,7 @@
 """The network with the heads that only training needs, and all its losses on a batch."""
 
+from pathlib import Path
+
 import torch
 import user
 from crops import Crops
@@ -15,6 +17,7 @@ from losses import (
 from network import SEMANTIC, Network, pixel_logits
 from pictures import DEVICE
 from prompts import Prompts
+from restore import restore
 from torch import Tensor, nn
 
 LOSS_WEIGHTS = {"contours": 1, "embedding": 0.2, "features": 0.06, "masks": 0.1, "relatives": 0.012}
@@ -27,13 +30,17 @@ def first_prompts(crops: Crops) -> Prompts:
 
 
 class Student(nn.Module):
-    def __init__(self, sample: Crops, teacher: Teacher) -> None:
+    def __init__(self, sample: Crops, teacher: Teacher, start: Path | None) -> None:
+        """It begins from the weights file `start`, or else from a pretrained backbone alone."""
         super().__init__()
         self.teacher = teacher
         self.network = Network(sample.pictures.cpu()).to(DEVICE)
+        if start:
+            restore(self.network, start)
         self.network.initialise(sample.pictures, first_prompts(sample))
         self.basis = nn.Buffer(teacher.basis(sample.pictures))
         self.to_teacher = nn.Linear(SEMANTIC, COMPONENTS, device=DEVICE)
+        nn.init.zeros_(self.to_teacher.weight)
         self.line = nn.Parameter(torch.tensor([1.0, 0.5], device=DEVICE))
 
     def heads(self) -> list[nn.Parameter]:

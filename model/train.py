@@ -56,12 +56,12 @@ def described(figures: list[Figures]) -> str:
 
 
 class Trainer:
-    def __init__(self, atlas: Atlas, batch: int, checkpoint: Path) -> None:
+    def __init__(self, atlas: Atlas, batch: int, checkpoint: Path, start: Path | None) -> None:
         torch.manual_seed(0)
         torch.set_flush_denormal(True)
         torch.backends.cudnn.benchmark = True
         self.atlas, self.batch, self.checkpoint = atlas, batch, checkpoint
-        self.student = Student(batch_of(atlas, SAMPLE), Teacher())
+        self.student = Student(batch_of(atlas, SAMPLE), Teacher(), start)
         self.optimiser = Optimiser(list(self.student.network.layers.values()), self.student.heads())
         self.parts: dict[str, nn.Module | torch.optim.Optimizer] = {
             "student": self.student,
