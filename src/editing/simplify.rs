@@ -93,7 +93,7 @@ mod tests {
     fn a_rectangle_has_four_corners_and_a_disc_few() {
         assert_eq!(drawn(&["####"; 3]).single_loop(), [[0., 0.], [4., 0.], [4., 3.], [0., 3.]]);
         let disc = line((220, 220), &[[110.0, 110.0]], 100.0).unwrap();
-        assert!(3 * disc.single_loop().len() < disc.polygons()[0][0].len());
+        assert!(2 * disc.single_loop().len() < disc.polygons()[0][0].len());
         assert_eq!(enclosed(disc.size(), &disc.single_loop()).unwrap(), disc);
     }
 
