@@ -6,6 +6,7 @@ const cmmh = await import(PACKAGE);
 
 /** Lets the browser's optimising compiler finish, as it has by a user's second picture. */
 const WARM_UP_RUNS = 3;
+const ABORTS = 16;
 const WARM_UP_PICTURE = "/samples/coffee.png";
 
 /** @param {string} url */
@@ -74,15 +75,19 @@ export async function segment(urls, threads, options) {
  * The same at the full working size, for pictures of two sizes that take turns, so that both meet
  * the same load on the machine. Each size has workers, and so a peak of memory, of its own.
  * @param {string[]} urls
+ * @param {number} threads
+ * @param {import("cmmh").Preset} preset
  */
-export async function inTurns(urls) {
+export async function inTurns(urls, threads, preset) {
   const pictures = await decodeAll([...urls.slice(0, 2), ...urls]);
-  const segmenters = [await segmenterOn(2), await segmenterOn(2)];
+  const segmenters = [await segmenterOn(threads), await segmenterOn(threads)];
   /** @type {Awaited<ReturnType<typeof timeOne>>[][]} */
   const timings = [[], []];
   for (const [index, pixels] of pictures.entries()) {
     const workingPixels = pixels.width * pixels.height;
-    timings[index % 2].push(await timeOne(segmenters[index % 2], pixels, { workingPixels }));
+    timings[index % 2].push(
+      await timeOne(segmenters[index % 2], pixels, { preset, workingPixels }),
+    );
   }
   return Promise.all(
     segmenters.map(async (one, size) => ({
@@ -185,4 +190,41 @@ export async function tuning(urls) {
   });
   const ms = await milliseconds(() => search.run());
   return ms / (search.history.at(-1)?.evaluations ?? NaN);
+}
+
+/**
+ * The milliseconds from aborting `paper` at the full working size to the next call's first stage,
+ * for aborts at even steps through a run.
+ * @param {string[]} urls One large picture.
+ * @param {number} threads
+ * @param {boolean} inSession
+ */
+export async function aborts(urls, threads, inSession) {
+  const [large, small] = await decodeAll([...urls, WARM_UP_PICTURE]);
+  const segmenter = await segmenterOn(threads);
+  /** @param {AbortSignal} [signal] */
+  async function start(signal) {
+    const session = inSession ? await segmenter.open(large) : undefined;
+    /** @type {import("cmmh").SegmentOptions} */
+    const options = { preset: "paper", workingPixels: large.width * large.height, signal };
+    const run = session ? session.segment(options) : segmenter.segment(large, options);
+    return { done: run.catch(() => undefined).finally(() => session?.close()) };
+  }
+  await (
+    await start()
+  ).done;
+  const whole = await milliseconds(async () => (await start()).done);
+  const waits = [];
+  for (let step = 1; step < ABORTS; step++) {
+    const aborter = new AbortController();
+    await start(aborter.signal);
+    await new Promise((resume) => setTimeout(resume, (whole * step) / ABORTS));
+    aborter.abort();
+    const began = performance.now();
+    let started = Infinity;
+    const onProgress = () => (started = Math.min(started, performance.now()));
+    await segmenter.segment(small, { onProgress });
+    waits.push(started - began);
+  }
+  return waits;
 }

@@ -101,7 +101,7 @@ async function scaling(bench) {
   const mosaics = bench.pictures.flatMap((_, first, all) =>
     sizes.map((size) => bench.large("mosaic", size, [...all.slice(first), ...all.slice(0, first)])),
   );
-  const measures = await bench.inPage("inTurns", mosaics);
+  const measures = await bench.inPage("inTurns", mosaics, 2, "default");
   const [one, ten] = sizes.map(([width, height], index) => {
     const [workingPixels, { timings, memoryBytes }] = [width * height, measures[index]];
     const [ms, perPixel] = [typical(timings), memoryBytes / workingPixels];
@@ -118,6 +118,59 @@ async function scaling(bench) {
     { what: "growth of time, 1 to 10 MP", measured: "", against: [ten.ms / one.ms, 12, "×"] },
     { what: "growth of memory, 1 to 10 MP", measured: "", against: [growth, 12, "×"] },
   ];
+}
+
+/** @type {Row} */
+async function aborting(bench) {
+  const picture = bench.large("mosaic", [2450, 1632], bench.pictures);
+  const lines = [];
+  for (const [threads, inSession] of [
+    [2, true],
+    [2, false],
+    [1, false],
+    [1, true],
+  ]) {
+    const waits = await bench.inPage("aborts", [picture], threads, inSession);
+    const what = `the call after aborting \`paper\` at 4 MP, ${inSession ? "in a session" : "alone"}, on ${threads}`;
+    lines.push(
+      /** @type {Line} */ ({
+        what,
+        measured: `median ${shown(median(waits))}`,
+        against: [Math.max(...waits), 100, " ms at worst"],
+      }),
+    );
+  }
+  return lines;
+}
+
+/** @type {Row} */
+async function growth(bench) {
+  /** @type {[number, number][]} */
+  const sizes = [
+    [1500, 1000],
+    [4899, 3266],
+  ];
+  const mosaics = bench.pictures
+    .slice(0, 3)
+    .flatMap((_, first) =>
+      sizes.map((size) => bench.large("mosaic", size, bench.pictures.slice(first))),
+    );
+  const lines = [];
+  for (const preset of ["default", "untrained"]) {
+    const measures = await bench.inPage("inTurns", mosaics, 1, preset);
+    const [small, large] = sizes.map((_, index) => typical(measures[index].timings));
+    const what = `growth of \`${preset}\`, 1.5 to 16 MP, Chromium, 1 thread`;
+    const measured = `${shown(small)} to ${shown(large)}`;
+    lines.push(
+      /** @type {Line} */ ({
+        what,
+        measured,
+        against: [large / small, 13, "×"],
+        timings: measures[1].timings,
+      }),
+    );
+  }
+  return lines;
 }
 
 /** @type {Row} */
@@ -303,6 +356,8 @@ export const ROWS = {
   live,
   large,
   scaling,
+  growth,
+  aborting,
   features,
   matting,
   files,

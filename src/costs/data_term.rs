@@ -7,7 +7,9 @@ use super::median::median_filtered;
 use super::previous::previous_cost;
 use super::{Cost, CostOptions, CostTable, Term};
 use crate::declare::{choices, options};
+use crate::error::Result;
 use crate::hypotheses::Volume;
+use crate::progress::Progress;
 
 /// How much more the last layer costs than the first when `detail` is at an end of its range.
 const DETAIL_TILT: f32 = 0.6;
@@ -91,7 +93,8 @@ pub fn data_term(
     terms: &[Option<Arc<Term>>],
     costs: CostOptions,
     options: WeightingOptions,
-) -> DataTerm {
+    progress: Progress,
+) -> Result<DataTerm> {
     let layers = volume.layers.len();
     let weights = match (options.weighting, terms) {
         (Weighting::Entropy | Weighting::Crossed, [Some(edge), Some(stability), _]) => {
@@ -116,9 +119,13 @@ pub fn data_term(
         let disagreement = previous.as_ref().map_or(0.0, |cost| cost.row(atom)[layer]);
         tilts[layer] + weighted.sum::<f32>() + disagreement
     });
-    DataTerm {
+    Ok(DataTerm {
         weights,
         tilts,
-        combined: if options.median { median_filtered(&combined, volume) } else { combined },
-    }
+        combined: if options.median {
+            median_filtered(&combined, volume, progress)?
+        } else {
+            combined
+        },
+    })
 }

@@ -3,7 +3,9 @@
 use std::ops::{BitAnd, BitOr};
 
 use super::{CostOptions, CostTable, Term};
+use crate::error::Result;
 use crate::hypotheses::Volume;
+use crate::progress::Progress;
 use crate::raster::Plane;
 
 /// What eq. 2 sees at a pixel.
@@ -93,8 +95,14 @@ fn compare(
 }
 
 /// Where a segment's border and the contours disagree, over its length of contour (at least 1).
-pub fn edge_cost(volume: &Volume, contours: &Plane<bool>, options: CostOptions) -> Term {
+pub fn edge_cost(
+    volume: &Volume,
+    contours: &Plane<bool>,
+    options: CostOptions,
+    progress: Progress,
+) -> Result<Term> {
     let (contours, differences) = compare(volume, contours, options);
+    progress.check()?;
     let layers = volume.layers.len();
     let mut wrong = vec![0u32; volume.atom_count() * layers];
     let mut reference = vec![0u32; volume.atom_count()];
@@ -111,6 +119,7 @@ pub fn edge_cost(volume: &Volume, contours: &Plane<bool>, options: CostOptions) 
         }
     }
 
+    progress.check()?;
     let ratios = |index: usize| {
         let segments = &volume.layers[index].segments;
         let mut sums = vec![(0, 0); segments.count];
@@ -120,11 +129,11 @@ pub fn edge_cost(volume: &Volume, contours: &Plane<bool>, options: CostOptions) 
         }
         sums.iter().map(|&(wrong, reference)| wrong as f32 / reference.max(1) as f32).collect()
     };
-    Term::of_paper(
+    Ok(Term::of_paper(
         CostTable::from_segments(volume, &Vec::from_iter((0..layers).map(ratios))),
         volume,
         options,
-    )
+    ))
 }
 
 /// One layer's borders against the contours, as [`edge_cost`] counts them.
@@ -152,7 +161,14 @@ mod tests {
         let split_at = |at: usize| Vec::from_iter((0..30).map(|x| u32::from(x >= at)));
         let volume =
             Volume::of_greys(30, &[0.0; 30], &[&split_at(10), &split_at(22), &split_at(0)]);
-        edge_cost(&volume, &Plane::from_fn(30, 1, |x, _| x == 10), CostOptions { literal }).raw
+        edge_cost(
+            &volume,
+            &Plane::from_fn(30, 1, |x, _| x == 10),
+            CostOptions { literal },
+            Progress::default(),
+        )
+        .unwrap()
+        .raw
     }
 
     #[test]

@@ -3,7 +3,9 @@
 use rayon::prelude::*;
 
 use super::CostTable;
+use crate::error::Result;
 use crate::hypotheses::Volume;
+use crate::progress::Progress;
 use crate::raster::Plane;
 
 const SIDE: usize = 5;
@@ -99,7 +101,11 @@ fn median(window: &[(u32, i32)], costs: &[[f32; LANES]]) -> [f32; LANES] {
 }
 
 /// Filters each layer, repeating the picture's edge.
-pub fn median_filtered(table: &CostTable, volume: &Volume) -> CostTable {
+pub fn median_filtered(
+    table: &CostTable,
+    volume: &Volume,
+    progress: Progress,
+) -> Result<CostTable> {
     let rows: Vec<_> =
         (0..volume.atoms.height()).into_par_iter().map(|y| changes(&volume.atoms, y)).collect();
     let shifts_of = |first: usize| {
@@ -108,6 +114,7 @@ pub fn median_filtered(table: &CostTable, volume: &Volume) -> CostTable {
         let costs: Vec<[f32; LANES]> = table.rows().map(lanes).collect();
         let mut shifts = vec![[0.0; LANES]; costs.len()];
         for (changes, entries) in &rows {
+            progress.check()?;
             for Change { atom, pixels, window } in changes {
                 let (median, own) =
                     (median(&entries[window.clone()], &costs), costs[*atom as usize]);
@@ -115,14 +122,14 @@ pub fn median_filtered(table: &CostTable, volume: &Volume) -> CostTable {
                 *shift = std::array::from_fn(|i| shift[i] + (median[i] - own[i]) * *pixels as f32);
             }
         }
-        shifts
+        Ok(shifts)
     };
     let shifts: Vec<_> =
-        (0..table.layers()).into_par_iter().step_by(LANES).map(shifts_of).collect();
-    CostTable::from_fn(volume, |atom, layer| {
+        (0..table.layers()).into_par_iter().step_by(LANES).map(shifts_of).collect::<Result<_>>()?;
+    Ok(CostTable::from_fn(volume, |atom, layer| {
         table.row(atom)[layer]
             + shifts[layer / LANES][atom][layer % LANES] / volume.graph.regions[atom].size as f32
-    })
+    }))
 }
 
 #[cfg(test)]
@@ -155,7 +162,7 @@ mod tests {
                 let atom = volume.atoms[pixel] as usize;
                 expected[atom * 11 + layer] += window[12] / volume.graph.regions[atom].size as f32;
             }
-            let filtered = median_filtered(&table, &volume);
+            let filtered = median_filtered(&table, &volume, Progress::default()).unwrap();
             assert!(
                 filtered
                     .values()

@@ -119,13 +119,14 @@ impl Forest {
     }
 
     /// Runs the merge test on every edge, lightest first.
-    fn offer_all(&mut self, graph: &Graph) {
+    fn offer_all(&mut self, graph: &Graph, progress: Progress) -> Result<()> {
         graph.for_each_batch(|batch| {
             for &Edge { ends, weight } in self.sift(batch) {
                 self.offer(ends, weight, least_kappa);
             }
-            true
+            progress.check().is_ok()
         });
+        progress.check()
     }
 
     /// Filters out the edges whose ends are plainly in one group already. Most edges are like that.
@@ -277,7 +278,7 @@ pub fn stack(graph: &Graph, kappas: &[f64], min_size: u32, progress: Progress) -
     let pass = |kappas: &[f64]| {
         progress.check()?;
         let mut forest = Forest::new(graph, kappas);
-        forest.offer_all(graph);
+        forest.offer_all(graph, progress)?;
         Ok(forest.finish(min_size))
     };
     let chained = kappas.par_chunks(batch).map(pass).try_reduce_with(Stack::chain);
@@ -347,7 +348,9 @@ mod tests {
                 &colours,
                 None,
                 GraphOptions { colour_weight: 1.0, ..Default::default() },
-            );
+                Progress::default(),
+            )
+            .unwrap();
             let kappas = &[3.0, 10.0, 21.0, 40.0, 70.0, 150.0, 400.0][rng.usize(..7)..];
             let stack = stack(&graph, kappas, min_size, Progress::default()).unwrap();
             for (layer, &kappa) in stack.layers.iter().zip(kappas) {

@@ -3,6 +3,8 @@
 use super::cells::Cells;
 use super::weights::{self, ABSENT, steps};
 use crate::declare::{choices, options};
+use crate::error::Result;
+use crate::progress::Progress;
 use crate::raster::{Colour, Plane};
 use crate::regions::Evidence;
 
@@ -60,21 +62,27 @@ impl Graph {
         colours: &Plane<Colour>,
         contours: Option<&Plane<bool>>,
         options: GraphOptions,
-    ) -> Self {
+        progress: Progress,
+    ) -> Result<Self> {
         let width = colours.width() as u32;
         let offsets = [1, width, width + 1, width - 1];
         let weights = weights::of_pixels(colours, contours, options);
-        Self::sorted(Shape::Grid { offsets, pixels: colours.len() }, weights.as_flattened())
+        Self::sorted(
+            Shape::Grid { offsets, pixels: colours.len() },
+            weights.as_flattened(),
+            progress,
+        )
     }
 
     /// The watershed basins and their borders.
-    pub fn of_cells(evidence: Evidence, options: GraphOptions) -> Self {
+    pub fn of_cells(evidence: Evidence, options: GraphOptions, progress: Progress) -> Result<Self> {
         let cells = Cells::new(evidence);
         let weights = weights::of_cells(&cells.graph, options);
-        Self::sorted(Shape::Cells(cells), &weights)
+        Self::sorted(Shape::Cells(cells), &weights, progress)
     }
 
-    fn sorted(shape: Shape, weights: &[u16]) -> Self {
+    fn sorted(shape: Shape, weights: &[u16], progress: Progress) -> Result<Self> {
+        progress.check()?;
         let mut places = vec![0u32; 1 << 16];
         weights.iter().for_each(|&weight| places[usize::from(weight)] += 1);
         let (mut levels, mut end) = (vec![], 0);
@@ -87,6 +95,7 @@ impl Graph {
         // that the cache misses of the writes overlap instead of stalling the next lookup.
         let mut targets = [0; BATCH];
         for (start, weights) in (0..).step_by(BATCH).zip(weights.chunks(BATCH)) {
+            progress.check()?;
             for (target, &weight) in targets.iter_mut().zip(weights) {
                 let place = &mut places[usize::from(weight)];
                 *target = std::mem::replace(place, *place + 1);
@@ -96,7 +105,7 @@ impl Graph {
             }
         }
         sorted.truncate(levels.last().map_or(0, |level| level.1));
-        Self { shape, sorted, levels }
+        Ok(Self { shape, sorted, levels })
     }
 
     pub fn cells(&self) -> Option<&Cells> {

@@ -217,7 +217,8 @@ mod tests {
         let colours = Plane::from_fn(40, 20, |x, _| {
             [if x < 17 { 60.0 } else { 90.0 } + 8.0 * rng.f32(), 0.0, 0.0, 0.0]
         });
-        let graph = Graph::of_pixels(&colours, None, Default::default());
+        let graph =
+            Graph::of_pixels(&colours, None, Default::default(), Progress::default()).unwrap();
         let stack = stack(&graph, &colours, &[8.0, 60.0], 10, Progress::default()).unwrap();
         assert_eq!(
             stack.groups.then(&stack.layers[0]).parts,

@@ -69,7 +69,7 @@ mod tests {
             embedding: None,
             previous: None,
         };
-        let graph = Graph::of_cells(evidence, Default::default());
+        let graph = Graph::of_cells(evidence, Default::default(), Progress::default()).unwrap();
         let stack =
             stack(&graph, Linkage::Contour, &[0.2, 0.5, 0.8], 1, Progress::default()).unwrap();
         let layers =

@@ -122,5 +122,5 @@ pub fn hypothesise(
     let parameters = options.parameters();
     let stack = (options.kernel.segmenter().run)(graph, evidence, &parameters, options, progress)?;
     progress.check()?;
-    Volume::new(stack, options.kernel, &parameters, graph, evidence)
+    Volume::new(stack, options.kernel, &parameters, graph, evidence, progress)
 }

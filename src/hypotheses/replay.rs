@@ -105,7 +105,9 @@ mod tests {
             &colours,
             None,
             GraphOptions { colour_weight: 1.0, ..Default::default() },
-        );
+            crate::Progress::default(),
+        )
+        .unwrap();
         let state = replay(&graph, 4, 10.0, 2);
         let test = state.test.unwrap();
         assert_eq!(*state.components, [0, 0, 2, 2]);

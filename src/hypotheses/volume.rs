@@ -3,6 +3,7 @@
 use super::stack::{Stack, check_size};
 use super::{Graph, Kernel};
 use crate::error::Result;
+use crate::progress::Progress;
 use crate::raster::{Colour, Plane};
 use crate::regions::{Evidence, Partition, Region, RegionGraph, UnionFind, connected};
 
@@ -54,6 +55,7 @@ impl Volume {
         parameters: &[f64],
         graph: &Graph,
         evidence: Evidence,
+        progress: Progress,
     ) -> Result<Self> {
         let classes = stack.classes();
         let mut class_of_node = stack.groups.parts;
@@ -64,6 +66,7 @@ impl Volume {
                 let mut atoms = Plane::from_rows(evidence.colours.width(), class_of_node);
                 let class_of_atom = connected(&mut atoms);
                 check_size(class_of_atom.len(), stack.layers.iter())?;
+                progress.check()?;
                 let graph = RegionGraph::measure(&atoms, class_of_atom.len(), evidence);
                 (atoms, class_of_atom, graph)
             }
@@ -84,6 +87,7 @@ impl Volume {
             }
         };
 
+        progress.check()?;
         let group_of_class = classes.one_of_each(&Vec::from_iter(0..stack.groups.count as u32));
         let layer = |(layer, &parameter): (&Partition, _)| {
             let segments =
@@ -127,8 +131,9 @@ impl Volume {
             Stack { groups, layers },
             Kernel::Felzenszwalb,
             &parameters,
-            &Graph::of_pixels(&colours, None, Default::default()),
+            &Graph::of_pixels(&colours, None, Default::default(), Progress::default()).unwrap(),
             evidence,
+            Progress::default(),
         )
         .unwrap()
     }

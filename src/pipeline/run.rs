@@ -114,11 +114,11 @@ impl Run<'_> {
         let thin = (steered && options.nodes == Nodes::Pixels)
             .then(|| self.thin_contours())
             .transpose()?;
-        let graph = self.stage(Stage::Graph, || {
-            Ok(match options.nodes {
-                Nodes::Pixels => Graph::of_pixels(&colours, thin.as_deref(), options),
-                Nodes::Cells => Graph::of_cells(self.evidence(&colours, &contours), options),
-            })
+        let graph = self.stage(Stage::Graph, || match options.nodes {
+            Nodes::Pixels => Graph::of_pixels(&colours, thin.as_deref(), options, self.progress),
+            Nodes::Cells => {
+                Graph::of_cells(self.evidence(&colours, &contours), options, self.progress)
+            }
         })?;
         Ok(self.keep(graph, |cache| &mut cache.graph))
     }
@@ -142,7 +142,9 @@ impl Run<'_> {
         let term = match cost {
             Cost::Edge => {
                 let thin = self.thin_contours()?;
-                self.stage(Stage::Costs, || Ok(costs::edge_cost(&volume, &thin, options)))
+                self.stage(Stage::Costs, || {
+                    costs::edge_cost(&volume, &thin, options, self.progress)
+                })
             }
             Cost::Stability => {
                 self.stage(Stage::Costs, || Ok(costs::stability_cost(&volume, options)))
@@ -163,8 +165,9 @@ impl Run<'_> {
             .iter()
             .map(|&cost| weighting.weighs(cost).then(|| self.cost(cost)).transpose());
         let terms: Vec<_> = terms.collect::<Result<_>>()?;
-        let data = self
-            .stage(Stage::Weighting, || Ok(costs::data_term(&volume, &terms, costs, weighting)))?;
+        let data = self.stage(Stage::Weighting, || {
+            costs::data_term(&volume, &terms, costs, weighting, self.progress)
+        })?;
         Ok(self.keep(data, |cache| &mut cache.data_term))
     }
 

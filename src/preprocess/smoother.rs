@@ -33,6 +33,7 @@ pub fn smooth(
         progress.check()?;
         let ties = ties(lambda);
         solve_columns_into_rows(&colours, &grey, &ties, &mut spare);
+        progress.check()?;
         solve_columns_into_rows(&spare, &turned, &ties, &mut colours);
         lambda /= ATTENUATION;
     }

@@ -87,6 +87,25 @@ for (const threads of [1, 2]) {
     assert.ok(outcome.stages.includes("hypotheses"), String(outcome.stages));
   });
 
+  test(`on ${threads} thread(s), calls go on as before after a long one is aborted`, async (t) => {
+    const page = await openPackage(t);
+    const outcome = await page.evaluate(async (threads) => {
+      const segmenter = await cmmh.createSegmenter({ threads });
+      const aborter = new AbortController();
+      const { code } = await scenes.failure(
+        segmenter.segment(scenes.discs(1400, 1000), {
+          preset: "paper",
+          workingPixels: 2e6,
+          signal: aborter.signal,
+          onProgress: ({ stage }) => stage === "contours" && aborter.abort(),
+        }),
+      );
+      const { count } = await segmenter.segment(scenes.bands());
+      return [code, count, segmenter.threads, (await segmenter.stats()).restarts];
+    }, threads);
+    assert.deepEqual(outcome, ["cancelled", 3, threads, 0]);
+  });
+
   test(`on ${threads} thread(s), running out of memory fails that call alone`, async (t) => {
     const page = await openPackage(t);
     const outcome = await page.evaluate(async (threads) => {

@@ -34,12 +34,20 @@ export class Handle<T = Held> {
   ) {}
 }
 
+interface CallControl extends Control {
+  /** Whether one of its stages may take longer than starting new workers does. */
+  isLong?: boolean;
+}
+
+/** How long a cancelled call has to stop by itself, before its workers may be ended. */
+const GRACE_MS = 15;
+
 /** Counted across segmenters, so that one's handle can never stand for another's object. */
 let nextId = 0;
 
 /** Typed calls to the worker, one at a time, on workers that are replaced after a fault. */
 export class Channel {
-  /** How often the workers have been replaced. */
+  /** How often the workers have been replaced after a fault. */
   restarts = 0;
   readonly #files: Files;
   #engine: Engine;
@@ -47,6 +55,8 @@ export class Channel {
   #nextThreads: number;
   #withTools: boolean;
   #queue: Promise<unknown> = Promise.resolve();
+  /** The handles that have been made and not freed. */
+  readonly #live = new Set<number>();
   #disposed?: CmmhError;
   readonly #forgotten = new FinalizationRegistry<number>((id) => this.#free(id));
 
@@ -62,7 +72,7 @@ export class Channel {
   }
 
   /** Runs one of the functions in worker/calls.ts. */
-  call<N extends Name>(name: N, args: Args<N>, control: Control = {}): Promise<Answer<N>> {
+  call<N extends Name>(name: N, args: Args<N>, control: CallControl = {}): Promise<Answer<N>> {
     const send = () => this.#send(name, args, control) as Promise<Answer<N>>;
     return this.#enqueue(args, send, control);
   }
@@ -86,6 +96,7 @@ export class Channel {
       this.release(handle);
       throw thrown;
     }
+    this.#live.add(handle.id);
     this.#forgotten.register(handle, handle.id);
     return handle;
   }
@@ -103,6 +114,7 @@ export class Channel {
   }
 
   #free(id: number): void {
+    this.#live.delete(id);
     this.#queue = this.#queue.then(() => this.#engine.release(id));
   }
 
@@ -126,14 +138,14 @@ export class Channel {
     try {
       return await job();
     } catch (first) {
-      if (!this.#engine.ended || threads === 1) throw first;
+      if (!this.#engine.hasFailed || threads === 1) throw first;
       // Some browsers trap when shared memory grows (Safari 26.2), and would on every large picture.
       this.#nextThreads = 1;
       try {
         await this.#revive();
         return await job();
       } catch (second) {
-        if (!this.#engine.ended || this.#disposed) throw second;
+        if (!this.#engine.hasFailed || this.#disposed) throw second;
         // The threads were not to blame.
         this.#nextThreads = threads;
         throw first;
@@ -158,8 +170,9 @@ export class Channel {
 
   async #revive(): Promise<void> {
     if (this.#engine.ended && !this.#disposed) {
+      const { hasFailed } = this.#engine;
       this.#engine = await Engine.start(this.#files, this.#nextThreads, this.#withTools);
-      this.restarts++;
+      if (hasFailed) this.restarts++;
     }
     if (this.#disposed) {
       this.#engine.end(this.#disposed);
@@ -172,8 +185,8 @@ export class Channel {
     handle.engine = this.#engine;
   }
 
-  async #send(name: Name, given: unknown[], control: Control, holdAs?: number) {
-    const { signal, onProgress } = control;
+  async #send(name: Name, given: unknown[], control: CallControl, holdAs?: number) {
+    const { signal, onProgress, isLong } = control;
     const engine = this.#engine;
     for (const arg of given) {
       if (arg instanceof Handle && arg.engine !== engine) await this.#make(arg, {});
@@ -183,13 +196,22 @@ export class Channel {
     );
 
     signal?.throwIfAborted();
-    const abort = () => engine.abort();
+    let grace: ReturnType<typeof setTimeout> | undefined;
+    // Without shared memory, a worker hears nothing until its stage ends. If it holds nothing that
+    // would have to be made anew, others can start sooner.
+    const abandon = () =>
+      this.#live.size > 0 || engine.end(new CmmhError("cancelled", "cancelled"));
+    const abort = () => {
+      engine.abort();
+      if (isLong) grace = setTimeout(abandon, GRACE_MS);
+    };
     signal?.addEventListener("abort", abort);
     try {
       return await engine.request({ type: "call", name, args, holdAs }, (progress) => {
         if (!signal?.aborted) onProgress?.(progress);
       });
     } finally {
+      clearTimeout(grace);
       signal?.removeEventListener("abort", abort);
     }
   }

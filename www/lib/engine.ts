@@ -77,6 +77,11 @@ export class Engine {
     this.#pool = Array.from({ length: poolSize }, () => spawn(url, "cmmh pool", listeners));
   }
 
+  /** Whether the workers have ended for any reason but to stop a cancelled call. */
+  get hasFailed(): boolean {
+    return this.ended !== undefined && this.ended.code !== "cancelled";
+  }
+
   /** Sends a request and waits for its answer. The one before it must have been answered. */
   request(request: Request, onProgress?: Pending["onProgress"]): Promise<unknown> {
     return new Promise((resolve, reject) => {

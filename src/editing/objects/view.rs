@@ -84,7 +84,7 @@ impl View {
             embedding: Some(&embedding),
             previous: None,
         };
-        let graph = Graph::of_cells(evidence, GraphOptions::default());
+        let graph = Graph::of_cells(evidence, GraphOptions::default(), Progress::default())?;
         let (hypotheses, threshold, spread) = (HYPOTHESES, FINEST, 4.0);
         let options = HypothesisOptions { hypotheses, threshold, spread, ..Default::default() };
         let volume = hypothesise(&graph, evidence, options, Progress::default())?;
