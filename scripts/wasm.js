@@ -6,7 +6,7 @@ import { homedir } from "node:os";
 import { join, sep } from "node:path";
 
 import { cache, filesIn, root, run } from "./shell.js";
-import { TARGET, wasmEnvironment } from "./toolchain.js";
+import { installWasmTarget, TARGET } from "./toolchain.js";
 
 /** @typedef {"threads" | "plain"} Variant */
 
@@ -66,13 +66,14 @@ const KEPT_BUILDS = 24;
  * @param {NodeJS.ProcessEnv} [env]
  */
 export function cargoWasm(variant, [subcommand = "build", ...args], env = {}) {
+  installWasmTarget();
   const settings = VARIANTS[variant];
   // Panic messages hold source paths, which should not tell where the package was built.
   const rustflags = [...settings.rustc, `--remap-path-prefix=${homedir()}=~`];
   const common = ["--locked", "--no-default-features", `--target=${TARGET}`];
   run("cargo", [subcommand, ...common, ...settings.cargo, ...args], {
     env: {
-      ...wasmEnvironment(),
+      ...process.env,
       ...settings.env,
       CARGO_TARGET_DIR: join(root, "target", `wasm-${variant}`),
       CARGO_ENCODED_RUSTFLAGS: rustflags.join("\x1f"),
@@ -113,7 +114,7 @@ function compile(variant, profile, isLean, out) {
   cargoWasm(variant, ["rustc", "--lib", "--crate-type=cdylib", `--profile=${profile}`, ...flags]);
   const compiled = join(root, "target", `wasm-${variant}`, TARGET, profile, "cmmh.wasm");
   const bind = ["run", "--locked", "--package=bind", "--profile=tool", "--", compiled, out];
-  run("cargo", bind, { env: wasmEnvironment() });
+  run("cargo", bind);
   if (profile === "wasm") {
     const wasm = join(out, "cmmh_bg.wasm");
     const wasmOpt = join(root, "node_modules/binaryen/bin/wasm-opt");

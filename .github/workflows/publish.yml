@@ -16,7 +16,7 @@ jobs:
     runs-on: ubuntu-latest
     # .ci/run installs its browsers from Debian, and Ubuntu has Chromium only as a snap.
     container:
-      image: rust:1.95-bookworm
+      image: rust:1.100-bookworm
       options: --shm-size=2g
     steps:
       - uses: actions/checkout@v6
@@ -24,7 +24,7 @@ jobs:
           persist-credentials: false
       - uses: actions/setup-node@v6
         with:
-          node-version: 22
+          node-version: 26
           cache: npm
       - uses: actions/cache@v5
         with:

@@ -160,7 +160,7 @@ fn pixels(
     value: impl Fn(i16) -> f32 + Sync,
 ) -> Plane<f32> {
     Plane::par_rows(width, height, |y, row| {
-        for (pair, cell) in row.chunks_mut(2).zip(logits.row(y / 2).chunks_exact(BLOCK)) {
+        for (pair, cell) in row.chunks_mut(2).zip(logits.row(y / 2).as_chunks::<BLOCK>().0) {
             for (pixel, &logit) in pair.iter_mut().zip(&cell[y % 2 * 2..]) {
                 *pixel = value(logit);
             }

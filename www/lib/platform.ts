@@ -22,7 +22,7 @@ interface NodeModules {
 
 type Process = { getBuiltinModule?<Name extends keyof NodeModules>(name: Name): NodeModules[Name] };
 
-/** @internal Gives one of Node's own modules. It is undefined in a browser, and before Node 20.16. */
+/** @internal Gives one of Node's own modules. It is undefined in a browser. */
 export const nodeModule =
   typeof location === "undefined"
     ? (globalThis as { process?: Process }).process?.getBuiltinModule

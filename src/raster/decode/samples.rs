@@ -153,7 +153,7 @@ impl Samples {
     /// The pixels, and which samples became black and white if they had more than 8 bits.
     pub fn into_rgba(self) -> Result<(Vec<[u8; 4]>, Option<Levels>)> {
         let levels = Levels::of(&self);
-        let deep = Some(levels).filter(|_| self.depth != Depth::U8);
+        let deep = (self.depth != Depth::U8).then_some(levels);
         let pixels = match (self.depth, &self.colours, self.alpha) {
             (Depth::U8, Colours::Grey, Alpha::None) => expand(&self.bytes, |[g]| [g, g, g, 255])?,
             (Depth::U8, Colours::Rgb, Alpha::None) => {
