@@ -9,3 +9,8 @@ pub fn text_of(bytes: &[u8]) -> Result<&str> {
         Err(_) => bail!(BadFile, "it is not UTF-8 text: save it as UTF-8"),
     }
 }
+
+/// The lines of a text, whether they end in LF, CRLF or CR.
+pub fn lines_of(text: &str) -> impl Iterator<Item = &str> {
+    text.lines().flat_map(|line| line.split('\r'))
+}

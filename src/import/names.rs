@@ -6,7 +6,7 @@ use super::palette::Colour;
 use super::paths::Path;
 use super::{File, within};
 use crate::error::{Error, ErrorCode, Result, bail};
-use crate::text::text_of;
+use crate::text::{lines_of, text_of};
 
 /// A class's number is below this.
 pub const MOST_CLASSES: usize = 65_536;
@@ -48,7 +48,7 @@ impl Lists {
                 // LabelMe starts its list with a class of number −1.
                 _ => of_lines(text, |line| Some(line).filter(|&line| line != "__ignore__")),
             };
-            let lines = text.lines().filter(|line| labelmap_name(line.trim()).is_some());
+            let lines = lines_of(text).filter(|line| labelmap_name(line.trim()).is_some());
             let colours =
                 lines.filter(|_| path.stem() == "labelmap").map(labelmap_colour).collect();
             lists.extend((!names.is_empty()).then_some((path, List { names, colours })));
@@ -74,7 +74,7 @@ fn labelmap_colour(line: &str) -> Option<Colour> {
 }
 
 fn of_lines(text: &str, name_in: fn(&str) -> Option<&str>) -> Names {
-    let names = text.lines().filter_map(|line| name_in(line.trim()));
+    let names = lines_of(text).filter_map(|line| name_in(line.trim()));
     names.filter(|name| !name.is_empty()).map(|name| Some(name.to_owned())).collect()
 }
 

@@ -4,7 +4,7 @@ use super::names::{MOST_CLASSES, Names};
 use super::{File, Reading};
 use crate::editing::Arrival;
 use crate::error::{Result, bail};
-use crate::text::text_of;
+use crate::text::{lines_of, text_of};
 
 /// Tools that do not clip their polygons write shares a little outside 0 to 1. Pixels are far outside.
 const FARTHEST: f64 = 2.0;
@@ -14,7 +14,7 @@ pub fn read((path, bytes): File, names: &Names, reading: &mut Reading) -> Result
     for name in names.iter().flatten() {
         reading.arrivals.class(name, None)?;
     }
-    for (line, number) in text_of(bytes)?.lines().zip(1..) {
+    for (line, number) in lines_of(text_of(bytes)?).zip(1..) {
         let Ok(numbers) = line.split_whitespace().map(str::parse).collect::<Result<Vec<f64>, _>>()
         else {
             bail!(BadFile, "line {number} has something other than numbers");

@@ -3,6 +3,7 @@
 
 use crate::error::{Result, bail};
 use crate::raster::{LabelMap, Picture};
+use crate::text::lines_of;
 
 struct Run {
     line: usize,
@@ -13,9 +14,8 @@ struct Run {
 
 /// Segment `s` becomes label `s + 1`.
 pub(super) fn decode(text: &str) -> Result<LabelMap> {
-    let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
     let mut lines = (1..)
-        .zip(text.split(['\n', '\r']))
+        .zip(lines_of(text.trim_start_matches('\u{feff}')))
         .map(|(number, line)| (number, line.split_once('#').map_or(line, |(code, _)| code).trim()))
         .filter(|(_, line)| !line.is_empty());
     let (width, height) = header(&mut lines)?;
