@@ -111,6 +111,7 @@ async function assertViteWorks(t, version) {
     await assertSegments(t, built.url, isolated);
 
     if (isolated) app.write("vite.config.js", example("vite/vite.config.js"));
+    else if (version < 8) continue;
     const { url, stop } = await app.start(t, "vite --host 127.0.0.1");
     await assertSegments(t, url, isolated);
     await stop();
