@@ -1,17 +1,21 @@
-// Runs inside the page.
+// Runs inside the page, and in Node.
 
 const REPEATS = 5;
 /** @type {import("cmmh").ResultFormat[]} */
-const RESULT_FORMATS = ["labels", "npy", "mean", "outlines", "svg", "geojson", "coco"];
-/** @type {import("cmmh").SelectionFormat[]} */
-const SELECTION_FORMATS = ["mask", "cutout"];
+const RESULT_FORMATS = ["labels", "npy", "mean", "outlines", "svg", "geojson", "coco", "csv"];
+/** @type {import("cmmh").ObjectsFormat[]} */
+const IMPORTED_FORMATS = ["labels", "coco", "coco-rle", "yolo"];
 
-/** @param {() => Promise<unknown>} job */
-async function median(job, repeats = REPEATS) {
+/**
+ * @param {(round: number) => Promise<unknown>} job
+ * @param {(round: number) => Promise<unknown>} [before] It is not timed.
+ */
+async function median(job, before, repeats = REPEATS) {
   const times = [];
   for (let i = 0; i < repeats; i++) {
+    await before?.(i);
     const start = performance.now();
-    await job();
+    await job(i);
     times.push(performance.now() - start);
   }
   return times.sort((a, b) => a - b)[repeats >> 1] ?? NaN;
@@ -20,11 +24,10 @@ async function median(job, repeats = REPEATS) {
 /**
  * Milliseconds for decoding, scoring, editing and each export of one picture, through the package.
  * @param {typeof import("cmmh")} cmmh
- * @param {string} url
+ * @param {Blob} file
  */
-export async function timeFiles(cmmh, url) {
+export async function timeFiles(cmmh, file) {
   const segmenter = await cmmh.createSegmenter({ threads: 2 });
-  const file = await (await fetch(url)).blob();
   /** @type {Record<string, number>} */
   const times = { decode: await median(async () => (await segmenter.open(file)).close()) };
   const session = await segmenter.open(file);
@@ -47,7 +50,7 @@ export async function timeFiles(cmmh, url) {
   });
 
   const work = await cmmh.createWorkspace(segmenter);
-  const id = await work.add(file);
+  const id = await work.add(file, "picture.jpg");
   await work.prepare(session);
   const turns = Array.from({ length: 300 }, (_, i) => (2 * Math.PI * i) / 300);
   /** @type {import("cmmh").Point[]} */
@@ -58,26 +61,41 @@ export async function timeFiles(cmmh, url) {
   /** @param {number} picture */
   const brush = (picture) => work.brush(picture, { points: oval, radius: width / 40 });
   // Cleared first, or the outline would be the same as before and would not be sent.
-  /** @param {() => Promise<void>} edit */
-  const afresh = (edit) => median(() => work.clear(id).then(edit));
+  /** @param {(round: number) => Promise<void>} edit */
+  const afresh = (edit) => median(edit, () => work.clear(id));
   times.brush = await afresh(() => brush(id));
   times.click = await afresh(() =>
     work.select(id, session, { tool: "click", points: [[width / 2, height / 2]] }),
+  );
+  // Each round is somewhere else, since answers are remembered.
+  /** @type {(round: number, offset: number) => import("cmmh").Point} */
+  const spot = (round, offset) => [width * (0.1 + 0.1 * round + offset), height * (0.3 + offset)];
+  times.object = await afresh((round) =>
+    work.select(id, session, { tool: "object", points: [spot(round, 0.2)] }),
+  );
+  times.box = await afresh((round) =>
+    work.select(id, session, { tool: "box", points: [spot(round, 0), spot(round, 0.4)] }),
   );
   times.lasso = await afresh(() => work.select(id, session, { tool: "lasso", points: oval }));
   for (const format of RESULT_FORMATS) {
     times[format] = await median(() => cmmh.exportResult(session, format));
   }
-  for (const format of SELECTION_FORMATS) {
-    times[format] = await median(() => work.exportSelection(id, format, { session }));
-  }
+  times.mask = await median(() => work.exportSelection(id, "mask", { session }));
+  times.cutout = await median(
+    () => work.exportSelection(id, "cutout", { session }),
+    (round) => work.brush(id, { points: [spot(round, 0)], radius: 2 + round }, "subtract"),
+  );
 
-  // What a page would take without the package.
-  const canvas = new OffscreenCanvas(width, height);
-  canvas.getContext("2d")?.drawImage(await createImageBitmap(file), 0, 0);
-  times["browser: decode"] = await median(async () => (await createImageBitmap(file)).close());
-  times["browser: encode a PNG"] = await median(() => canvas.convertToBlob());
-  times["browser: labels to a Blob"] = await median(async () => new Blob([labels.slice()]));
+  const labelled = await cmmh.exportResult(session, "labels", { name: "picture.jpg" });
+  for (const format of IMPORTED_FORMATS) {
+    await work.import(labelled);
+    const exported = await work.exportObjects(id, format);
+    times[`import ${format}`] = await median(
+      () => work.import(exported),
+      () => work.undo(),
+    );
+    await work.undo();
+  }
 
   for (let count = 1; count < 50; count++) {
     const picture = await work.add(file);
@@ -86,8 +104,22 @@ export async function timeFiles(cmmh, url) {
   }
   const saved = await work.save();
   times["save 50"] = await median(() => work.save());
-  times["open 50"] = await median(() => cmmh.createWorkspace(segmenter, saved), 3);
-  times["zip 50"] = await median(() => work.exportAll(), 3);
+  times["open 50"] = await median(() => cmmh.createWorkspace(segmenter, saved), undefined, 3);
+  times["zip 50"] = await median(() => work.exportAll(), undefined, 3);
   segmenter.dispose();
   return times;
+}
+
+/**
+ * What a page would take without the package.
+ * @param {Blob} file
+ */
+export async function timeBrowser(file) {
+  const bitmap = await createImageBitmap(file);
+  const canvas = new OffscreenCanvas(bitmap.width, bitmap.height);
+  canvas.getContext("2d")?.drawImage(bitmap, 0, 0);
+  return {
+    "browser: decode": await median(async () => (await createImageBitmap(file)).close()),
+    "browser: encode a PNG": await median(() => canvas.convertToBlob()),
+  };
 }

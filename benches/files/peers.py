@@ -16,6 +16,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 from pycocotools import mask as rle
+from scipy.ndimage import find_objects
 from skimage.measure import regionprops_table
 from skimage.metrics import variation_of_information
 from skimage.segmentation import find_boundaries
@@ -39,7 +40,10 @@ def main(path: str, stem: str) -> None:
     numbers = range(1, labels.max() + 1)
     properties = ("area", "bbox", "intensity_mean")
     outline = (cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
+    codes = [rle.encode(np.asfortranarray(labels == n)) for n in numbers]
     times = {
+        "import labels": median(lambda: find_objects(np.array(Image.open(f"{stem}.labels.png")))),
+        "import coco-rle": median(lambda: rle.decode(codes)),
         "decode": median(lambda: Image.open(path).convert("RGBA")),
         "score": median(lambda: score(labels, labels[::-1])),
         "npy": median(lambda: np.save(io.BytesIO(), labels)),

@@ -1,19 +1,28 @@
-// Times decoding, scoring, editing and each export through the crate, the package and the command line,
-// beside Python's libraries. Build the package first. PYTHON names the interpreter.
+// Times decoding, scoring, editing and each export through the crate, the package in Chromium and
+// in Node, and the command line, beside Python's libraries. Build the package first. PYTHON names the interpreter.
 //
 //   node benches/files/run.js PICTURE...
 
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, openAsBlob, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, dirname, join, parse, resolve } from "node:path";
 
 import { launchChromium } from "../../scripts/chromium.js";
 import { serve } from "../../scripts/serve.js";
 import { root, run } from "../../scripts/shell.js";
+import { timeFiles } from "./page.js";
 
 /** @typedef {Record<string, number>} Times Milliseconds, by job. */
 
-const FORMATS = ["labels", "npy", "mean", "outlines", "svg", "geojson", "coco", "mask", "cutout"];
+const FORMATS = ["labels", "npy", "mean", "outlines", "svg", "geojson", "coco", "csv"];
+
+/** The command's arguments for each job. */
+const JOBS = {
+  ...Object.fromEntries(FORMATS.map((format) => [format, [`--format=${format}`]])),
+  mask: ["--format=mask", "--select=300,300"],
+  cutout: ["--format=cutout", "--select=300,300"],
+  object: ["--format=mask", "--object=300,200"],
+};
 
 /**
  * @param {string} program
@@ -32,12 +41,11 @@ function timesFrom(program, args) {
  * @returns {Times}
  */
 function timeCommand(picture, out) {
-  const times = FORMATS.map((format) => {
-    const selection = format === "mask" || format === "cutout" ? ["--select=300,300"] : [];
-    const args = ["segment", picture, "--out", out, "--format", format, ...selection];
+  const times = Object.entries(JOBS).map(([job, options]) => {
+    const args = ["segment", picture, "--out", out, ...options];
     const start = performance.now();
     run(join(root, "target/release/cmmh"), args, { stdio: "ignore" });
-    return [format, performance.now() - start];
+    return [job, performance.now() - start];
   });
   const start = performance.now();
   run(join(root, "target/release/cmmh"), ["eval", picture, "--truth", out], { stdio: "ignore" });
@@ -61,8 +69,11 @@ async function timePackage(picture) {
     await page.goto(`${server.url}blank.html`);
     const url = JSON.stringify(`/pictures/${encodeURIComponent(basename(picture))}`);
     const timeAll = () =>
-      page.evaluate(`Promise.all([import("/pkg/index.js"), import("/bench/page.js")])
-      .then(([cmmh, { timeFiles }]) => timeFiles(cmmh, ${url}))`);
+      page.evaluate(`(async () => {
+        const { timeBrowser, timeFiles } = await import("/bench/page.js");
+        const [cmmh, file] = [await import("/pkg/index.js"), await (await fetch(${url})).blob()];
+        return { ...(await timeFiles(cmmh, file)), ...(await timeBrowser(file)) };
+      })()`);
     // The first round is for the browser to start, and to optimise the wasm.
     await timeAll();
     return await timeAll();
@@ -85,11 +96,13 @@ for (const picture of process.argv.slice(2).map((path) => resolve(path))) {
   const peer = timesFrom(process.env.PYTHON ?? "python3", peerArgs);
   rmSync(out, { recursive: true });
   const crate = timesFrom(join(root, "target/release/examples/bench-files"), [picture]);
+  const node = await timeFiles(await import("cmmh"), await openAsBlob(picture));
   const rows = Object.entries(await timePackage(picture)).map(([job, ms]) => [
     job,
     {
       crate: rounded(crate[job]),
       package: rounded(ms),
+      Node: rounded(node[job]),
       "whole command": rounded(command[job]),
       peer: rounded(peer[job]),
       "crate / peer": rounded(crate[job] && peer[job] && crate[job] / peer[job]),

@@ -40,6 +40,38 @@ test("the camera starts when asked, gives a still, and stops when the view is le
   assert.deepEqual([await running(page), page.errors], [[false, false], []]);
 });
 
+/** It runs in the page, and gives the bytes of a WebM file in which a square moves. */
+async function filmed() {
+  const canvas = Object.assign(document.createElement("canvas"), { width: 160, height: 120 });
+  const [context, recorder] = [canvas.getContext("2d"), new MediaRecorder(canvas.captureStream())];
+  recorder.start();
+  for (let left = 10; left < 110; left += 4) {
+    context.fillStyle = "#ccc";
+    context.fillRect(0, 0, 160, 120);
+    context.fillStyle = "#c22";
+    context.fillRect(left, 40, 40, 40);
+    await new Promise((resume) => setTimeout(resume, 40));
+  }
+  recorder.stop();
+  const { data } = await new Promise((done) => (recorder.ondataavailable = done));
+  return [...(await data.bytes())];
+}
+
+test("a video file plays as the picture, and a damaged one gets a message", async (t) => {
+  const page = await openPage(t);
+  const buffer = Buffer.from(await page.evaluate(filmed));
+  const open = (name, buffer) =>
+    page.locator("#open-pictures").setInputFiles({ name, mimeType: "video/webm", buffer });
+  await open("cut.webm", buffer.subarray(0, 20));
+  await page.getByRole("alert").filter({ hasText: "cannot play the video" }).waitFor();
+
+  await open("square.webm", buffer);
+  await page.locator(".caption", { hasText: /square\.webm.*2 segments/s }).waitFor();
+  await button(page, "Keep this frame").click();
+  await page.getByRole("button", { name: /^square [\d.]+ s\.png/ }).waitFor();
+  assert.deepEqual(page.errors, []);
+});
+
 test("a refused camera gets a message, and the picture stays", async (t) => {
   const page = await openPage(t, { context: { permissions: [] } });
   await button(page, "Use the camera").click();
