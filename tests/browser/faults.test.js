@@ -91,16 +91,16 @@ for (const threads of [1, 2]) {
     const page = await openPackage(t);
     const outcome = await page.evaluate(async (threads) => {
       const segmenter = await cmmh.createSegmenter({ threads });
-      const aborter = new AbortController();
+      const [aborter, session] = [new AbortController(), await segmenter.open(scenes.bands())];
       const { code } = await scenes.failure(
-        segmenter.segment(scenes.discs(1400, 1000), {
+        (await segmenter.open(scenes.discs(1400, 1000))).segment({
           preset: "paper",
           workingPixels: 2e6,
           signal: aborter.signal,
           onProgress: ({ stage }) => stage === "contours" && aborter.abort(),
         }),
       );
-      const { count } = await segmenter.segment(scenes.bands());
+      const { count } = await session.segment();
       return [code, count, segmenter.threads, (await segmenter.stats()).restarts];
     }, threads);
     assert.deepEqual(outcome, ["cancelled", 3, threads, 0]);

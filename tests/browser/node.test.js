@@ -1,11 +1,11 @@
 // The package in Node, and the smaller build that a browser starts with.
 
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { openAsBlob, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 
-import { createSegmenter, createWorkspace } from "../../pkg/index.js";
+import { createSegmenter, createWorkspace, findLabels } from "../../pkg/index.js";
 import { root } from "../support/browser.js";
 import { readPng, samplePath } from "../support/page.js";
 
@@ -22,6 +22,22 @@ test("Node gives the golden labels", async (t) => {
     );
   }
   await assert.rejects(segmenter.segment("missing.png"), { code: "download", message: /missing/ });
+});
+
+test("Node reads Blobs that are still on disk", async (t) => {
+  const segmenter = await createSegmenter();
+  t.after(() => segmenter.dispose());
+  const onDisk = async (path, name) => new File([await openAsBlob(path)], name);
+  const picture = await onDisk(samplePath("coins.png"), "coins.png");
+  const labels = await onDisk(
+    join(root, "tests/fixtures/golden/default/coins.labels.png"),
+    "coins.labels.png",
+  );
+  const { count } = await segmenter.segment(picture);
+  const work = await createWorkspace(segmenter);
+  await work.add(picture);
+  assert.equal((await work.import(labels)).objects, count);
+  assert.deepEqual(await findLabels(segmenter, [picture, labels]), [undefined, picture]);
 });
 
 test("a selection follows the options that its session last ran", async (t) => {

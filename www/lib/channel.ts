@@ -1,7 +1,8 @@
 import { Engine, NeedsTools } from "./engine.js";
 import { CmmhError, unlessAborted } from "./errors.js";
 import type { Files } from "./files.js";
-import type { Control } from "./options.js";
+import type { Control, Options } from "./options.js";
+import { sendable } from "./platform.js";
 import type { HandleArgument } from "./protocol.js";
 import type { Calls } from "./worker/calls.js";
 
@@ -42,6 +43,14 @@ interface CallControl extends Control {
 /** How long a cancelled call has to stop by itself, before its workers may be ended. */
 const GRACE_MS = 15;
 
+/** From this working size on, a stage takes longer than starting new workers. */
+const LONG_PIXELS = 1e6;
+
+/** The control of a call that segments with these options. */
+export function segmenting({ workingPixels = 0 }: Options, control: Control): CallControl {
+  return { ...control, isLong: workingPixels >= LONG_PIXELS };
+}
+
 /** Counted across segmenters, so that one's handle can never stand for another's object. */
 let nextId = 0;
 
@@ -55,8 +64,11 @@ export class Channel {
   #nextThreads: number;
   #withTools: boolean;
   #queue: Promise<unknown> = Promise.resolve();
-  /** The handles that have been made and not freed. */
-  readonly #live = new Set<number>();
+  /**
+   * For each handle that has been made and not freed, the milliseconds of work that would go with
+   * the workers. Only a session can be made again whole: a workspace would lose its undo.
+   */
+  readonly #worth = new Map<number, number>();
   #disposed?: CmmhError;
   readonly #forgotten = new FinalizationRegistry<number>((id) => this.#free(id));
 
@@ -89,6 +101,7 @@ export class Channel {
     control: Control = {},
   ): Promise<Handle<Answer<N>>> {
     const handle = new Handle<Answer<N>>(nextId++, name, args);
+    const began = performance.now();
     try {
       await this.#enqueue(args(), () => this.#make(handle, control), control);
     } catch (thrown) {
@@ -96,7 +109,7 @@ export class Channel {
       this.release(handle);
       throw thrown;
     }
-    this.#live.add(handle.id);
+    this.#worth.set(handle.id, name === "open" ? performance.now() - began : Infinity);
     this.#forgotten.register(handle, handle.id);
     return handle;
   }
@@ -114,7 +127,7 @@ export class Channel {
   }
 
   #free(id: number): void {
-    this.#live.delete(id);
+    this.#worth.delete(id);
     this.#queue = this.#queue.then(() => this.#engine.release(id));
   }
 
@@ -191,25 +204,34 @@ export class Channel {
     for (const arg of given) {
       if (arg instanceof Handle && arg.engine !== engine) await this.#make(arg, {});
     }
-    const args = given.map((arg) =>
+    const args = (await sendable(given)).map((arg) =>
       arg instanceof Handle ? ({ heldAs: arg.id } satisfies HandleArgument) : arg,
     );
 
     signal?.throwIfAborted();
     let grace: ReturnType<typeof setTimeout> | undefined;
-    // Without shared memory, a worker hears nothing until its stage ends. If it holds nothing that
-    // would have to be made anew, others can start sooner.
-    const abandon = () =>
-      this.#live.size > 0 || engine.end(new CmmhError("cancelled", "cancelled"));
+    // Without shared memory, a worker hears nothing until its stage ends. It gets as long as the work
+    // that it holds has taken, and then others take over.
+    const abandon = () => {
+      const worth = [...this.#worth.values()].reduce((sum, ms) => sum + ms, 0);
+      if (worth < Infinity)
+        grace = setTimeout(() => engine.end(new CmmhError("cancelled", "cancelled")), worth);
+    };
     const abort = () => {
       engine.abort();
       if (isLong) grace = setTimeout(abandon, GRACE_MS);
     };
     signal?.addEventListener("abort", abort);
+    const began = performance.now();
     try {
-      return await engine.request({ type: "call", name, args, holdAs }, (progress) => {
+      const answer = await engine.request({ type: "call", name, args, holdAs }, (progress) => {
         if (!signal?.aborted) onProgress?.(progress);
       });
+      for (const { id } of given.filter((arg) => arg instanceof Handle)) {
+        const worth = this.#worth.get(id);
+        if (worth !== undefined) this.#worth.set(id, worth + performance.now() - began);
+      }
+      return answer;
     } finally {
       clearTimeout(grace);
       signal?.removeEventListener("abort", abort);

@@ -1,6 +1,7 @@
 // What differs between a browser and Node. Node's modules are asked for at run time, so a bundler
 // never sees them.
 
+import { explain } from "./errors.js";
 import type { Reply, Request } from "./protocol.js";
 
 interface NodeWorker {
@@ -40,6 +41,28 @@ export async function request(url: string, signal?: AbortSignal): Promise<Respon
   const target = nodeModule && new URL(absolute(url));
   if (target?.protocol !== "file:") return fetch(url, { signal });
   return new Response(await nodeModule!("fs").promises.readFile(target));
+}
+
+/**
+ * @internal What can be sent to a worker in place of `value`. Node ends the whole process if a worker
+ * reads a Blob that another thread opened on a file, so there every Blob is first read into memory.
+ */
+export async function sendable<T>(value: T): Promise<T>;
+export async function sendable(value: unknown): Promise<unknown> {
+  if (!nodeModule || !value || typeof value !== "object") return value;
+  if (value instanceof Blob) {
+    const bytes = await value.arrayBuffer().catch((thrown) => {
+      throw explain(thrown, "bad-file", "could not read the file");
+    });
+    const { type } = value;
+    return value instanceof File
+      ? new File([bytes], value.name, { type })
+      : new Blob([bytes], { type });
+  }
+  if (Array.isArray(value)) return Promise.all(value.map(sendable));
+  if (value instanceof Map) return new Map(await sendable([...value]));
+  const isPlain = Object.getPrototypeOf(value) === Object.prototype;
+  return isPlain ? Object.fromEntries(await sendable(Object.entries(value))) : value;
 }
 
 /** @internal One worker. */

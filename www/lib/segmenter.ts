@@ -1,5 +1,5 @@
 import { controlOf, only, splitOptions } from "./arguments.js";
-import { Channel } from "./channel.js";
+import { Channel, segmenting } from "./channel.js";
 import { Engine } from "./engine.js";
 import { CmmhError } from "./errors.js";
 import { Files, type FileUrls } from "./files.js";
@@ -13,8 +13,6 @@ import { VideoSession, type VideoSource } from "./video.js";
 /** Past this, threads cost more to start than they save on a picture of the working size. */
 const MOST_THREADS_BY_DEFAULT = 8;
 const MOST_THREADS = 64;
-/** From this working size on, a stage takes longer than starting new workers. */
-const LONG_PIXELS = 1e6;
 
 export interface SegmenterOptions {
   /** By default one for each core, up to 8. A page that is not cross-origin isolated gets one, as does Node. */
@@ -55,9 +53,8 @@ export class Segmenter {
   /** Segments a picture, and keeps nothing of it. */
   async segment(source: Source, options?: SegmentOptions): Promise<Segmentation> {
     const [settings, control] = splitOptions(options);
-    const isLong = (settings.workingPixels ?? 0) >= LONG_PIXELS;
     return withSnapshot(source, control.signal, (snapshot) =>
-      this.channel.call("segmentOnce", [snapshot, settings], { ...control, isLong }),
+      this.channel.call("segmentOnce", [snapshot, settings], segmenting(settings, control)),
     );
   }
 

@@ -1,5 +1,5 @@
 import { controlOf, object, splitOptions } from "./arguments.js";
-import type { Channel, Handle } from "./channel.js";
+import { type Channel, type Handle, segmenting } from "./channel.js";
 import type { CmmhError } from "./errors.js";
 import type { WasmSession } from "./generated/threads/cmmh.js";
 import type { PictureFacts } from "./generated/types.js";
@@ -139,7 +139,11 @@ export class Session {
     ...args: Stages[Name]["rest"]
   ): Promise<Stages[Name]["result"]> {
     const [settings, control] = splitOptions(options);
-    const result = this.channel.call("stage", [this.handle, name, settings, args], control);
+    const result = this.channel.call(
+      "stage",
+      [this.handle, name, settings, args],
+      segmenting(settings, control),
+    );
     return ran(this, settings, result) as Promise<Stages[Name]["result"]>;
   }
 }
