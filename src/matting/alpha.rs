@@ -1,9 +1,9 @@
 //! Alpha at the size that the matting network works at, as `model/matte_network.py` computes it.
 
-use super::pyramid::{Map, doubled_row, halved, map_of, softened};
+use super::pyramid::{Map, doubled_part, doubled_row, halved, map_of, softened};
 use super::sides::{NOISE, Rgb, Sides, dot, estimate, less, rgb, split};
 use crate::error::Result;
-use crate::model::{Features, Passes};
+use crate::model::{Area, Features, Passes, SQUARE};
 use crate::raster::{Picture, Plane};
 
 /// How little of the much softened selection, or of its outside, still lets the network decide.
@@ -61,7 +61,24 @@ fn features(colour: Rgb, sides: Sides, alpha: f32, hints: Hints) -> Features {
     ]
 }
 
-/// The network's alpha, and beside it the much softened selection at half the size.
+/// Where the network has a say, from the maps of half the size. That is about half of most pictures.
+fn undecided(wide: &Map<1>, doubted: &Map<1>) -> Area {
+    let ((width, height), side) = (wide.size(), SQUARE / 2);
+    Area::around(&Plane::par_rows(width.div_ceil(side), height.div_ceil(side), |row, marks| {
+        for y in row * side..height.min((row + 1) * side + 1) {
+            let (wide, doubted) = (wide.row(y), doubted.row(y));
+            for (column, mark) in marks.iter_mut().enumerate() {
+                // A square's last pixels lie between its own samples and the next square's first.
+                let mut samples = column * side..width.min((column + 1) * side + 1);
+                *mark = *mark
+                    || samples
+                        .any(|x| doubted[x][0] > 0.0 || wide[x][0] * (1.0 - wide[x][0]) > 0.0);
+            }
+        }
+    }))
+}
+
+/// The network's alpha where it has a say, and beside it the much softened selection at half size.
 fn both_passes(
     picture: &Picture,
     selection: &Plane<bool>,
@@ -73,8 +90,8 @@ fn both_passes(
     let (mut passes, width) = (Passes::default(), colours.width());
 
     let sides = estimate(&colours, &guess, |at| 1.0 - (1.0 - DOUBTFUL) * doubted[at][0], 2);
-    let change = passes.next(colours.size(), &|y, emit| {
-        for at in y * width..(y + 1) * width {
+    let change = passes.next(colours.size(), None, &|y, columns, emit| {
+        for at in columns.map(|x| y * width + x) {
             let hints =
                 Hints { selected: selected[at][0], wide: wide[at][0], doubt: doubted[at][0] };
             emit(features(colours[at], sides[at], guess[at][0], hints));
@@ -91,11 +108,11 @@ fn both_passes(
     for ((sides, [alpha]), [wide]) in sides.values_mut().iter_mut().zip(&*guess).zip(&*wide) {
         (sides[3], sides[7]) = (*alpha, *wide);
     }
-    let change = passes.next(picture.size(), &|y, emit| {
-        let said = selection.row(y).iter().zip(doubt.row(y));
-        for ((&pixel, sides), (&selected, &doubt)) in
-            picture.row(y).iter().zip(doubled_row(&sides, y)).zip(said)
-        {
+    let area = undecided(&wide, &doubted);
+    let change = passes.next(picture.size(), Some(&area), &|y, columns, emit| {
+        let (pixels, selection, doubt) = (picture.row(y), selection.row(y), doubt.row(y));
+        for (x, sides) in columns.clone().zip(doubled_part(&sides, y, columns)) {
+            let (pixel, selected, doubt) = (pixels[x], selection[x], doubt[x]);
             let hints = Hints { selected: selected.into(), wide: sides[7], doubt: doubt.into() };
             emit(features(rgb(pixel), sides, sides[3], hints));
         }
@@ -128,6 +145,30 @@ pub fn solve(picture: &Picture, selection: &Plane<bool>, doubt: &Plane<bool>) ->
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_area_holds_every_pixel_at_which_the_network_has_a_say_and_six_around_it() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for _ in 0..20 {
+            let (width, height) = (random.usize(150..200), random.usize(150..200));
+            let [wide, doubted] = [0.5, 1.0].map(|value| {
+                let spot = (random.usize(..width / 2), random.usize(..height / 2));
+                let at = |x, y| [if (x, y) == spot { value } else { 0.0 }];
+                Plane::from_fn(width.div_ceil(2), height.div_ceil(2), at)
+            });
+            let area = undecided(&wide, &doubted);
+            let holds = |x, y| area.columns(y, 1, width).any(|columns| columns.contains(&x));
+            for y in 0..height {
+                let said = doubled_row(&wide, y).into_iter().zip(doubled_row(&doubted, y));
+                for (x, _) in (0..width).zip(said).filter(|(_, said)| *said != ([0.0], [0.0])) {
+                    let [xs, ys] = [(x, width), (y, height)]
+                        .map(|(at, length)| [at.saturating_sub(6), (at + 6).min(length - 1)]);
+                    assert!(xs.iter().all(|&x| ys.iter().all(|&y| holds(x, y))));
+                }
+            }
+            assert!((0..height).any(|y| area.columns(y, 1, width).next().is_none()));
+        }
+    }
 
     #[test]
     fn both_passes_match_pytorch() {

@@ -1,12 +1,14 @@
 //! Planes at half and at twice their size. Sample i of a half-size plane lies on sample 2i.
 
 use std::array::from_fn;
+use std::ops::Range;
 
 use crate::raster::Plane;
 
 /// A plane of `N` channels.
 pub type Map<const N: usize> = Plane<[f32; N]>;
 
+#[inline(always)]
 pub fn mix<const N: usize>(a: [f32; N], b: [f32; N], share: f32) -> [f32; N] {
     from_fn(|c| a[c] + (b[c] - a[c]) * share)
 }
@@ -46,11 +48,25 @@ where
 }
 
 /// Row `y` of a map at twice its size, with means between its samples. It may be one too long.
-pub fn doubled_row<const N: usize>(map: &Map<N>, y: usize) -> impl Iterator<Item = [f32; N]> {
+pub fn doubled_row<const N: usize>(map: &Map<N>, y: usize) -> Vec<[f32; N]> {
+    doubled_part(map, y, 0..2 * map.width())
+}
+
+/// Some columns of that row, of which the first is even.
+pub fn doubled_part<const N: usize>(
+    map: &Map<N>,
+    y: usize,
+    columns: Range<usize>,
+) -> Vec<[f32; N]> {
     let [above, below] = [y / 2, y.div_ceil(2).min(map.height() - 1)].map(|y| map.row(y));
-    let column = move |x: usize| mix(above[x], below[x], 0.5);
-    let last = above.len() - 1;
-    (0..2 * above.len()).map(move |x| mix(column(x / 2), column(x.div_ceil(2).min(last)), 0.5))
+    let (first, last) = (columns.start / 2, above.len() - 1);
+    let mut here = mix(above[first], below[first], 0.5);
+    let pairs = (first..columns.end.div_ceil(2)).map(|x| {
+        let x = (x + 1).min(last);
+        let left = std::mem::replace(&mut here, mix(above[x], below[x], 0.5));
+        [left, mix(left, here, 0.5)]
+    });
+    Vec::from_iter(pairs).into_flattened()
 }
 
 /// Halved so many times, and doubled again.

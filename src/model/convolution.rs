@@ -5,10 +5,12 @@
 //! integers are also the same in any order, so every platform gives the same bits.
 
 use std::array::from_fn;
+use std::ops::Range;
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f32x8, i16x8, i16x16, i32x8};
 
+use super::area::Area;
 use super::tensor::{BufferPool, TILE, Tensor};
 
 /// Output channels that a kernel computes at once.
@@ -52,8 +54,15 @@ impl Convolution {
         packed
     }
 
-    /// An addend has the output's size, or half of it.
-    pub fn apply(&self, source: &Tensor, addend: Option<&Tensor>, pool: &mut BufferPool) -> Tensor {
+    /// An addend has the output's size, or half of it. If an area is given, with the output's stride,
+    /// values outside it mean nothing.
+    pub fn apply(
+        &self,
+        source: &Tensor,
+        addend: Option<&Tensor>,
+        area: Option<(&Area, usize)>,
+        pool: &mut BufferPool,
+    ) -> Tensor {
         let (width, height) =
             (source.width.div_ceil(self.stride), source.height.div_ceil(self.stride));
         // Dispatches to one of three small kernels. A browser optimises wasm one function at a
@@ -63,8 +72,8 @@ impl Convolution {
             (false, _) => Self::dense_row::<3>,
             (true, _) => Self::depthwise_row,
         };
-        let level = Level::new();
-        pool.tensor(width, height, self.scales.len(), |y, out| {
+        let (level, channels) = (Level::new(), self.scales.len());
+        pool.tensor(width, height, channels, |y, out| {
             match addend {
                 Some(addend) if (addend.width, addend.height) == (width, height) => {
                     out[..width * addend.channels].copy_from_slice(addend.row(y))
@@ -72,7 +81,12 @@ impl Convolution {
                 Some(addend) => addend.doubled_row(y, out),
                 None => {}
             }
-            row(self, level, source, source.window(y * self.stride, self.size / 2), out);
+            let first = source.window(y * self.stride, self.size / 2);
+            let Some((area, stride)) = area else { return row(self, level, source, first, out) };
+            for Range { start, end } in area.columns(y, stride, width.next_multiple_of(TILE)) {
+                let out = &mut out[start * channels..end * channels];
+                row(self, level, source, first + start * self.stride * source.channels, out);
+            }
         })
     }
 

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use safetensors::Dtype;
 
+use super::area::Area;
 use super::convolution::{BLOCK, Convolution};
 use super::file::{LayerDescription, WeightsFile, damaged};
 use super::tensor::{BufferPool, Tensor};
@@ -105,11 +106,13 @@ impl Layers {
     }
 
     /// Computes the `wanted` tensors from the `known` ones, which must suffice. The result is
-    /// indexed by number, and the tensors that were not wanted are empty.
+    /// indexed by number, and the tensors that were not wanted are empty. With an `area`, they are
+    /// computed only there.
     pub fn run<'a>(
         &self,
         known: Vec<(usize, Cow<'a, Tensor>)>,
         wanted: &[usize],
+        area: Option<&Area>,
         mut pool: BufferPool,
         progress: Progress,
     ) -> Result<Vec<Cow<'a, Tensor>>> {
@@ -128,7 +131,8 @@ impl Layers {
         for (output, layer) in plan.into_iter().rev() {
             progress.check()?;
             let (source, addend) = (&tensors[layer.source], layer.addend.map(|at| &*tensors[at]));
-            tensors[output] = Cow::Owned(layer.convolution.apply(source, addend, &mut pool));
+            let area = area.map(|area| (area, self.shapes[output].stride));
+            tensors[output] = Cow::Owned(layer.convolution.apply(source, addend, area, &mut pool));
             for read in layer.reads() {
                 readers[read] -= 1;
                 if readers[read] == 0

@@ -1,5 +1,6 @@
 //! Everything that was trained, and the code that runs it.
 
+mod area;
 mod contrast;
 mod convolution;
 mod feature_names;
@@ -14,6 +15,7 @@ mod tensor;
 use std::sync::Arc;
 
 use crate::error::Result;
+pub(crate) use area::{Area, SQUARE};
 pub(crate) use feature_names::{AtomFeatures, COST_FEATURES, SegmentFeatures, cost_feature_names};
 use file::WeightsFile;
 pub(crate) use matting::{Features, Passes};

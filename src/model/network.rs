@@ -120,7 +120,7 @@ impl Network {
         let mut known = vec![(MARKS, Cow::Owned(marks)), (LIKENESS, Cow::Owned(likeness))];
         known.extend(self.features.iter().map(|&at| (at, Cow::Borrowed(&*encoded.tensors[at]))));
         let wanted = [mask.tensor, relatives.tensor];
-        let tensors = self.layers.run(known, &wanted, pool, Progress::default())?;
+        let tensors = self.layers.run(known, &wanted, None, pool, Progress::default())?;
         let relative =
             |c: usize| tensors[relatives.tensor].map(|cell| f32::from(cell[c]) * relatives.unit);
         Ok(Answer {
@@ -135,7 +135,7 @@ impl Network {
             [more, &[self.outputs.contours.tensor, self.outputs.embedding.tensor]].concat();
         let mut pool = BufferPool::default();
         let known = vec![(PICTURE, Cow::Owned(self.input(picture, &mut pool)))];
-        let tensors = self.layers.run(known, &wanted, pool, progress)?;
+        let tensors = self.layers.run(known, &wanted, None, pool, progress)?;
         Ok(Encoded { size: picture.size(), tensors })
     }
 

@@ -1,5 +1,9 @@
 //! The network's activations: 16-bit integers, channel by channel within each pixel.
 
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, i16x8};
+use rayon::prelude::*;
+
 use crate::parallel::for_each_chunk;
 use crate::raster::Plane;
 
@@ -35,7 +39,8 @@ impl BufferPool {
             Some(index) => self.0.swap_remove(index),
             None => {
                 self.0.clear();
-                vec![0; length]
+                // Wasm's allocator would zero it on one thread.
+                rayon::iter::repeat_n(0, length).with_min_len(1 << 16).collect()
             }
         }
     }
@@ -94,21 +99,28 @@ impl Tensor {
     /// Writes row `y` of this tensor at twice its size: sample i lands on 2i, with means between.
     #[inline(never)]
     pub fn doubled_row(&self, y: usize, out: &mut [i16]) {
-        let mean = |a: [i16; 8], b: [i16; 8]| {
-            std::array::from_fn(|i| (a[i] >> 1) + (b[i] >> 1) + (a[i] & 1))
-        };
+        dispatch!(Level::baseline(), simd => self.doubled(simd, y, out));
+    }
+
+    #[inline(always)]
+    fn doubled<S: Simd>(&self, simd: S, y: usize, out: &mut [i16]) {
+        #[inline(always)]
+        fn mean<S: Simd>(a: i16x8<S>, b: i16x8<S>) -> i16x8<S> {
+            (a >> 1) + (b >> 1) + (a & 1)
+        }
         let blocks = self.channels / 8;
         let [above, below] =
             [y / 2, y.div_ceil(2).min(self.height - 1)].map(|y| self.row(y).as_chunks::<8>().0);
         let out = out.as_chunks_mut::<8>().0;
         for block in 0..blocks {
-            let sample = |x: usize| mean(above[x * blocks + block], below[x * blocks + block]);
-            let mut here = sample(0);
+            let load = |block| i16x8::load_array_ref(simd, block);
+            let mut here = mean(load(&above[block]), load(&below[block]));
             for x in 0..self.width {
-                let next = sample((x + 1).min(self.width - 1));
-                out[2 * x * blocks + block] = here;
+                let at = (x + 1).min(self.width - 1) * blocks + block;
+                let next = mean(load(&above[at]), load(&below[at]));
+                here.store_array(&mut out[2 * x * blocks + block]);
                 if let Some(between) = out.get_mut((2 * x + 1) * blocks + block) {
-                    *between = mean(here, next);
+                    mean(here, next).store_array(between);
                 }
                 here = next;
             }

@@ -1,8 +1,6 @@
 //! Greedy merging of neighbouring regions.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-
+use super::queue::Queue;
 use super::{Border, Partition, Region, RegionGraph, UnionFind};
 
 /// A region with at most this many borders has them all scored again after each of its merges.
@@ -21,9 +19,9 @@ pub struct Merger<Score> {
     /// A border that is gone has length 0.
     borders: Vec<Border>,
     incident: Vec<Vec<u32>>,
-    /// A min-heap of keys. The high bits of a key are a score, and the low bits are the border's
+    /// The high bits of a key are a score, and the low bits are the border's
     /// index, which breaks ties.
-    queue: BinaryHeap<Reverse<u64>>,
+    queue: Queue,
     /// Each border's current entry in the queue; its others are stale.
     entries: Vec<u64>,
     /// For each region, its merges since its borders were last all scored.
@@ -41,7 +39,7 @@ impl<Score: Fn(&Region, &Region, &Border) -> f32> Merger<Score> {
         let mut merger = Self {
             score,
             sets: UnionFind::new(regions.len()),
-            queue: BinaryHeap::new(),
+            queue: Queue::new(),
             entries: vec![],
             unscored_merges: vec![0; regions.len()],
             regions,
@@ -50,15 +48,14 @@ impl<Score: Fn(&Region, &Region, &Border) -> f32> Merger<Score> {
         };
         merger.entries =
             (0..merger.borders.len() as u32).map(|index| merger.entry(index)).collect();
-        merger.queue = merger.entries.iter().copied().map(Reverse).collect();
+        merger.entries.iter().for_each(|&entry| merger.queue.push(entry));
         merger
     }
 
     /// Merges until no border scores below `limit`, and tells which regions are now one.
     pub fn merge_below(&mut self, limit: f32) -> Partition {
         let limit = u64::from(limit.to_bits()) << 32;
-        while self.queue.peek().is_some_and(|top| top.0 < limit) {
-            self.merge_queued(limit);
+        while self.merge_queued(limit) {
             for region in 0..self.regions.len() {
                 if self.unscored_merges[region] > 0 {
                     self.requeue_fallen(region);
@@ -68,18 +65,20 @@ impl<Score: Fn(&Region, &Region, &Border) -> f32> Merger<Score> {
         self.sets.partition()
     }
 
-    fn merge_queued(&mut self, limit: u64) {
-        while let Some(&Reverse(entry)) = self.queue.peek().filter(|top| top.0 < limit) {
-            self.queue.pop();
-            let index = entry as u32;
-            if self.borders[index as usize].length == 0 || self.entries[index as usize] != entry {
-                continue;
-            }
-            match self.entry(index) {
+    /// Tells whether any border was below the limit.
+    fn merge_queued(&mut self, limit: u64) -> bool {
+        let mut any = false;
+        while let Some(entry) = self.queue.pop_below(limit, |entry| {
+            let index = entry as u32 as usize;
+            self.borders[index].length > 0 && self.entries[index] == entry
+        }) {
+            any = true;
+            match self.entry(entry as u32) {
                 risen if risen > entry => self.enqueue(risen),
-                _ => self.merge(index),
+                _ => self.merge(entry as u32),
             }
         }
+        any
     }
 
     /// Scores all of a region's borders, and queues again those whose scores have fallen.
@@ -104,7 +103,7 @@ impl<Score: Fn(&Region, &Region, &Border) -> f32> Merger<Score> {
 
     fn enqueue(&mut self, entry: u64) {
         self.entries[entry as u32 as usize] = entry;
-        self.queue.push(Reverse(entry));
+        self.queue.push(entry);
     }
 
     fn merge(&mut self, across: u32) {

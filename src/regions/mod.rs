@@ -4,6 +4,7 @@ mod components;
 mod embedding;
 mod graph;
 mod merger;
+mod queue;
 mod union_find;
 mod vote;
 

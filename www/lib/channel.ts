@@ -224,7 +224,8 @@ export class Channel {
     signal?.addEventListener("abort", abort);
     const began = performance.now();
     try {
-      const answer = await engine.request({ type: "call", name, args, holdAs }, (progress) => {
+      const call = { type: "call", name, args, holdAs, wantsProgress: !!onProgress } as const;
+      const answer = await engine.request(call, (progress) => {
         if (!signal?.aborted) onProgress?.(progress);
       });
       for (const { id } of given.filter((arg) => arg instanceof Handle)) {

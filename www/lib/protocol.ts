@@ -23,7 +23,7 @@ export type Request =
   | { type: "weights"; url: string; preload: boolean }
   | { type: "start"; build: Build; module: WebAssembly.Module; threads: number }
   | ({ type: "join"; build: Build; module: WebAssembly.Module } & PoolInvitation)
-  | { type: "call"; name: string; args: unknown[]; holdAs?: number }
+  | { type: "call"; name: string; args: unknown[]; holdAs?: number; wantsProgress: boolean }
   | { type: "abort" }
   | { type: "release"; id: number };
 

@@ -68,7 +68,7 @@ async function serve(request: Request): Promise<void> {
       return join(request.build, request.module, request);
     case "call": {
       if (request.name in toolCalls && !wasm.WasmWorkspace) return reply({ type: "needs-tools" });
-      beginCall();
+      beginCall(request.wantsProgress);
       const run = calls[request.name as keyof typeof calls] as (...args: unknown[]) => unknown;
       const value = await run(...request.args.map(resolve));
       if (request.holdAs === undefined)

@@ -43,10 +43,11 @@ let weightsUrl: string;
 /** A download that began before any call needed it. It gives nothing if it failed. */
 let preloaded: Promise<ArrayBuffer | undefined> | undefined;
 let weights: Promise<void> | undefined;
-let call = newCall();
+let call = newCall(false);
 
-function newCall() {
+function newCall(wantsProgress: boolean) {
   return {
+    wantsProgress,
     began: performance.now(),
     aborter: new AbortController(),
     announced: new Set<string>(),
@@ -77,8 +78,8 @@ export async function join(build: Build, module: WebAssembly.Module, invitation:
   wasm.wbg_rayon_start_worker(invitation.receiver);
 }
 
-export function beginCall(): void {
-  call = newCall();
+export function beginCall(wantsProgress: boolean): void {
+  call = newCall(wantsProgress);
 }
 
 export function abortCall(): void {
@@ -91,7 +92,7 @@ function announce(stage: Stage, fraction: number, time: number): void {
   call.announced.add(stage);
   const now = time - performance.timeOrigin;
   const elapsed = now - call.began;
-  reply({ type: "progress", progress: { stage, fraction, elapsed } });
+  if (call.wantsProgress) reply({ type: "progress", progress: { stage, fraction, elapsed } });
   if (now > call.pauseAfter) wasm.setCancelled(true);
 }
 
