@@ -2,15 +2,8 @@
 
 import { blob } from "./arguments.js";
 import type { SavedWork, WorkPicture } from "./editing-types.js";
-import { CmmhError, explain } from "./errors.js";
-import { checkFileSize } from "./source.js";
-
-async function bytesOf(file: Blob): Promise<ArrayBuffer> {
-  checkFileSize(file);
-  return file.arrayBuffer().catch((thrown) => {
-    throw explain(thrown, "bad-file", "could not read the file");
-  });
-}
+import { CmmhError } from "./errors.js";
+import { bytesOf } from "./source.js";
 
 /** A `File` from disk stops being readable once it is renamed, moved or changed. A copy does not. */
 export async function copyFile(file: Blob, name = (file as Partial<File>)?.name): Promise<File> {

@@ -43,6 +43,13 @@ export async function request(url: string, signal?: AbortSignal): Promise<Respon
   return new Response(await nodeModule!("fs").promises.readFile(target));
 }
 
+/** @internal All of a user's file. */
+export function readBlob(file: Blob): Promise<ArrayBuffer> {
+  return file.arrayBuffer().catch((thrown) => {
+    throw explain(thrown, "bad-file", "could not read the file");
+  });
+}
+
 /**
  * @internal What can be sent to a worker in place of `value`. Node ends the whole process if a worker
  * reads a Blob that another thread opened on a file, so there every Blob is first read into memory.
@@ -51,9 +58,7 @@ export async function sendable<T>(value: T): Promise<T>;
 export async function sendable(value: unknown): Promise<unknown> {
   if (!nodeModule || !value || typeof value !== "object") return value;
   if (value instanceof Blob) {
-    const bytes = await value.arrayBuffer().catch((thrown) => {
-      throw explain(thrown, "bad-file", "could not read the file");
-    });
+    const bytes = await readBlob(value);
     const { type } = value;
     return value instanceof File
       ? new File([bytes], value.name, { type })

@@ -2,6 +2,7 @@ import { kindOf } from "./arguments.js";
 import { download } from "./download.js";
 import { CmmhError, explain, unlessAborted } from "./errors.js";
 import { MAX_PICTURE_PIXELS } from "./generated/declarations.js";
+import { readBlob } from "./platform.js";
 import type { Size } from "./results.js";
 
 /** RGBA, row by row. An `ImageData` is one. */
@@ -38,11 +39,17 @@ export function checkSize(width: number, height: number): void {
   }
 }
 
-/** @internal A file must fit in wasm's 4 GB beside its pixels. */
-export function checkFileSize({ size }: Blob): void {
+/** A file must fit in wasm's 4 GB beside its pixels. */
+function checkFileSize({ size }: Blob): void {
   if (size > 2 ** 30) {
     throw new CmmhError("too-large", `a file of ${size} bytes is past the limit of 1 GiB`);
   }
+}
+
+/** @internal The bytes of a user's file, unless it is past the limit. */
+export async function bytesOf(file: Blob): Promise<ArrayBuffer> {
+  checkFileSize(file);
+  return readBlob(file);
 }
 
 async function bitmapOf(image: HTMLImageElement): Promise<ImageBitmap> {

@@ -1,6 +1,5 @@
-import { explain } from "../errors.js";
 import type { WasmPicture } from "../generated/threads/cmmh.js";
-import { checkFileSize, checkSize, type Snapshot } from "../source.js";
+import { bytesOf, checkSize, type Snapshot } from "../source.js";
 import { wasm } from "./runtime.js";
 
 /** iOS refuses a canvas of more than 4096 × 4096 pixels. */
@@ -35,12 +34,7 @@ function readBitmap(bitmap: ImageBitmap): Uint8Array {
 
 /** The bytes of a user's file. */
 export async function readFile(file: Blob): Promise<Uint8Array> {
-  checkFileSize(file);
-  try {
-    return new Uint8Array(await file.arrayBuffer());
-  } catch (thrown) {
-    throw explain(thrown, "bad-file", "could not read the file");
-  }
+  return new Uint8Array(await bytesOf(file));
 }
 
 /** Brings a picture into wasm memory. */
