@@ -1,13 +1,13 @@
 // The package in Node, and the smaller build that a browser starts with.
 
 import assert from "node:assert/strict";
-import { openAsBlob, readFileSync } from "node:fs";
+import { openAsBlob, readFileSync, truncateSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 
 import { createSegmenter, createWorkspace, findLabels } from "../../pkg/index.js";
 import { root } from "../support/browser.js";
-import { readPng, samplePath } from "../support/page.js";
+import { onDisk, readPng, samplePath } from "../support/page.js";
 
 test("Node gives the golden labels", async (t) => {
   const segmenter = await createSegmenter();
@@ -27,9 +27,9 @@ test("Node gives the golden labels", async (t) => {
 test("Node reads Blobs that are still on disk", async (t) => {
   const segmenter = await createSegmenter();
   t.after(() => segmenter.dispose());
-  const onDisk = async (path, name) => new File([await openAsBlob(path)], name);
-  const picture = await onDisk(samplePath("coins.png"), "coins.png");
-  const labels = await onDisk(
+  const opened = async (path, name) => new File([await openAsBlob(path)], name);
+  const picture = await opened(samplePath("coins.png"), "coins.png");
+  const labels = await opened(
     join(root, "tests/fixtures/golden/default/coins.labels.png"),
     "coins.labels.png",
   );
@@ -38,6 +38,21 @@ test("Node reads Blobs that are still on disk", async (t) => {
   await work.add(picture);
   assert.equal((await work.import(labels)).objects, count);
   assert.deepEqual(await findLabels(segmenter, [picture, labels]), [undefined, picture]);
+});
+
+test("Node refuses options that hold themselves, and a file past the limit unread", async (t) => {
+  const segmenter = await createSegmenter();
+  t.after(() => segmenter.dispose());
+  const options = {};
+  options.detail = options;
+  await assert.rejects(segmenter.segment(samplePath("coins.png"), options), { code: "bad-option" });
+
+  const [path] = onDisk(t, [{ name: "huge.png", buffer: "" }]);
+  truncateSync(path, 2 ** 30 + 1);
+  const file = await openAsBlob(path);
+  // Once the file has changed, reading it would fail in another way.
+  truncateSync(path, 0);
+  await assert.rejects(segmenter.segment(file), { code: "too-large" });
 });
 
 test("a selection follows the options that its session last ran", async (t) => {

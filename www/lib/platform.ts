@@ -54,9 +54,9 @@ export function readBlob(file: Blob): Promise<ArrayBuffer> {
  * @internal What can be sent to a worker in place of `value`. Node ends the whole process if a worker
  * reads a Blob that another thread opened on a file, so there every Blob is first read into memory.
  */
-export async function sendable<T>(value: T): Promise<T>;
-export async function sendable(value: unknown): Promise<unknown> {
-  if (!nodeModule || !value || typeof value !== "object") return value;
+export async function sendable<T>(value: T, within?: object[]): Promise<T>;
+export async function sendable(value: unknown, within: object[] = []): Promise<unknown> {
+  if (!nodeModule || !value || typeof value !== "object" || within.includes(value)) return value;
   if (value instanceof Blob) {
     const bytes = await readBlob(value);
     const { type } = value;
@@ -64,10 +64,11 @@ export async function sendable(value: unknown): Promise<unknown> {
       ? new File([bytes], value.name, { type })
       : new Blob([bytes], { type });
   }
-  if (Array.isArray(value)) return Promise.all(value.map(sendable));
-  if (value instanceof Map) return new Map(await sendable([...value]));
+  const inner = <T>(part: T) => sendable(part, [...within, value]);
+  if (Array.isArray(value)) return Promise.all(value.map(inner));
+  if (value instanceof Map) return new Map(await inner([...value]));
   const isPlain = Object.getPrototypeOf(value) === Object.prototype;
-  return isPlain ? Object.fromEntries(await sendable(Object.entries(value))) : value;
+  return isPlain ? Object.fromEntries(await inner(Object.entries(value))) : value;
 }
 
 /** @internal One worker. */

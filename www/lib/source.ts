@@ -132,6 +132,8 @@ export async function withSnapshot<T>(
   const snapshot = await unlessAborted(snapshotOf(source, signal), signal).catch((thrown) => {
     throw explain(thrown, "bad-input", "could not read the picture");
   });
+  // Node reads a file in order to send it.
+  if (snapshot instanceof Blob) checkFileSize(snapshot);
   try {
     return await use(snapshot);
   } catch (thrown) {
