@@ -113,9 +113,11 @@ fn every_form_of_a_coco_mask_gives_the_same_pixels() {
 
 #[test]
 fn yolo_labels_take_their_names_from_any_kind_of_list() {
-    let labels = "\u{feff}\r\n1 0.25 0 0.75 0 0.75 1 0.25 1 0.9\r0.0\t0.125 0.5 0.25 1".as_bytes();
+    let labels =
+        "\u{feff}\r\n1 0.25 0 0.75 0 0.75 1 0.25 1 0.9\r\n\r\n0.0\t0.125 0.5 0.25 1".as_bytes();
     for list in [
         ("Classes.TXT", "\u{feff}dog\r\n\r\ncat \r\n\r\n"),
+        ("obj.names", "dog\ncat"),
         ("obj.names", "dog\rcat"),
         ("data.yaml", "\u{feff}path: names\r\nnc: 2\r\nnames: ['dog', cat] # pets\r\nmore: [a]"),
         ("DATA.YML", "other: {names: [a]}\nnames:\n  1: \"cat\"\n\n  0: dog\n"),
@@ -126,6 +128,7 @@ fn yolo_labels_take_their_names_from_any_kind_of_list() {
         );
     }
     assert_eq!(imported(&[("cat.txt", labels)]).unwrap()[0].0, "1");
+    assert_eq!(imported(&[("cat.txt", b"1 0.5 0.5 0.5 1\r0 0.125 0.5 0.25 1")]).unwrap().len(), 2);
 }
 
 #[test]

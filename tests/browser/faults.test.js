@@ -91,19 +91,30 @@ for (const threads of [1, 2]) {
     const page = await openPackage(t);
     const outcome = await page.evaluate(async (threads) => {
       const segmenter = await cmmh.createSegmenter({ threads });
-      const [aborter, session] = [new AbortController(), await segmenter.open(scenes.bands())];
-      const { code } = await scenes.failure(
-        (await segmenter.open(scenes.discs(1400, 1000))).segment({
-          preset: "paper",
-          workingPixels: 2e6,
-          signal: aborter.signal,
-          onProgress: ({ stage }) => stage === "contours" && aborter.abort(),
-        }),
+      const aborted = (segment) => {
+        const aborter = new AbortController();
+        const onProgress = ({ stage }) => stage === "contours" && aborter.abort();
+        const { signal } = aborter;
+        return scenes.failure(segment({ preset: "paper", workingPixels: 2e6, signal, onProgress }));
+      };
+      const after = async ({ code }, next) => [
+        code,
+        (await next).count,
+        segmenter.threads,
+        (await segmenter.stats()).restarts,
+      ];
+      const large = scenes.discs(1400, 1000);
+      const alone = await after(
+        await aborted((options) => segmenter.segment(large, options)),
+        segmenter.segment(scenes.bands()),
       );
-      const { count } = await session.segment();
-      return [code, count, segmenter.threads, (await segmenter.stats()).restarts];
+      const [small, long] = [await segmenter.open(scenes.bands()), await segmenter.open(large)];
+      return [
+        alone,
+        await after(await aborted((options) => long.segment(options)), small.segment()),
+      ];
     }, threads);
-    assert.deepEqual(outcome, ["cancelled", 3, threads, 0]);
+    assert.deepEqual(outcome, Array(2).fill(["cancelled", 3, threads, 0]));
   });
 
   test(`on ${threads} thread(s), running out of memory fails that call alone`, async (t) => {
