@@ -1,5 +1,6 @@
 // Times decoding, scoring, editing and each export through the crate, the package in Chromium and
-// in Node, and the command line, beside Python's libraries. Build the package first. PYTHON names the interpreter.
+// in Node, and the command line, beside Python's libraries. Build the package first.
+// PYTHON names the interpreter.
 //
 //   node benches/files/run.js PICTURE...
 
